@@ -1,0 +1,41 @@
+"""Melodic similarity and query by humming, for learning and teaching.
+
+The widgets are in `melsim_core.ui`, and the exercise checkers in `melsim_core.course`.
+"""
+
+from melsim_core.collection import Collection
+from melsim_core.errors import InputError
+from melsim_core.features import represent
+from melsim_core.io.load import load_collection, read_melody
+from melsim_core.io.typed import format_melody, parse_melody
+from melsim_core.melody import Melody
+from melsim_core.search import aligners as aligners
+from melsim_core.search.evaluation import Evaluation, Query, evaluate
+from melsim_core.search.index import Index
+from melsim_core.search.measures import Rank, bootstrap, mrr, rank_of, top_k
+from melsim_core.search.method import Method, Option, method
+from melsim_core.search.singer import Singer
+
+__all__ = [
+    "Collection",
+    "Evaluation",
+    "Index",
+    "InputError",
+    "Melody",
+    "Method",
+    "Option",
+    "Query",
+    "Rank",
+    "Singer",
+    "bootstrap",
+    "evaluate",
+    "format_melody",
+    "load_collection",
+    "method",
+    "mrr",
+    "parse_melody",
+    "rank_of",
+    "read_melody",
+    "represent",
+    "top_k",
+]

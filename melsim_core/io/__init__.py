@@ -1,0 +1,1 @@
+"""Reading melodies and collections."""

@@ -1,0 +1,138 @@
+"""The alignment recurrence: one cell rule, used for one matrix and for a whole collection.
+
+The query runs down the matrix and the tune along it. Scores are whole numbers and higher is
+better; edit distance is the same sum with its sign turned. Numba's cache notices changes only
+to a function's own file, so the rule and both of its loops stay together here.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import njit
+
+from melsim_core.match.lanes import Lanes
+from melsim_core.match.simd import LANES, load, rows, spread, store
+
+GLOBAL, SUBSTRING, LOCAL = range(3)
+
+Score = Any  # one number, or a vector of 64
+
+
+@njit(cache=True)
+def cell(diagonal: Score, above: Score, left: Score, pair: Score, gaps: Any) -> Score:
+    """The best of the ways into a cell. The floor is 0 in local alignment, else out of reach."""
+    return max(diagonal + pair, left + gaps.deletion, gaps.floor, above + gaps.insertion)
+
+
+@njit(cache=True)
+def fill(pairs: np.ndarray, gaps: Any, mode: int) -> np.ndarray:
+    """The matrix H, where pairs[i, j] is the score of query element i against tune element j."""
+    m, n = pairs.shape
+    H = np.empty((m + 1, n + 1), pairs.dtype)
+    H[:, 0] = border(m, gaps.insertion, gaps.opening, mode == LOCAL)
+    H[0, :] = border(n, gaps.deletion, gaps.opening, mode != GLOBAL)
+    inserting = H[0, :] + gaps.opening
+    for i in range(1, m + 1):
+        deleting = H[i, 0] + gaps.opening
+        for j in range(1, n + 1):
+            above, left = H[i - 1, j], H[i, j - 1]
+            if gaps.opening:  # only if starting a gap costs extra
+                above, inserting[j] = affine(above, inserting[j], gaps.opening, gaps.insertion)
+                left, deleting = affine(left, deleting, gaps.opening, gaps.deletion)
+            H[i, j] = cell(H[i - 1, j - 1], above, left, pairs[i - 1, j - 1], gaps)
+    return H
+
+
+@njit(cache=True)
+def border(length: int, gap: int, opening: int, free: bool) -> np.ndarray:
+    """The first row or column: the score for skipping 0, 1, 2, ... elements at the start."""
+    scores = np.zeros(length + 1, np.int64)
+    if not free:
+        for k in range(1, length + 1):
+            scores[k] = opening + k * gap
+    return scores
+
+
+@njit(cache=True)
+def affine(neighbour: Score, running: Score, opening: Score, gap: Score) -> tuple[Score, Score]:
+    """Open a new gap or carry on the running one: the score before this step, and after."""
+    before = max(neighbour + opening, running)
+    return before, before + gap
+
+
+@njit(cache=True)
+def graded(a: Score, b: Score, grade: np.ndarray) -> Score:
+    """A match's score, less a step for each unit between two symbols, up to `reach` of them."""
+    match, step, reach = grade[0], grade[1], grade[2]
+    return match - step * min(max(a - b, b - a), reach)
+
+
+@njit(cache=True)
+def graded_pairs(query: np.ndarray, tune: np.ndarray, grades: np.ndarray) -> np.ndarray:
+    """Every query element against every tune element. The scores of paired features add."""
+    pairs = np.zeros((len(query), len(tune)), grades.dtype)
+    for f in range(len(grades)):
+        grade = grades[f]
+        for i in range(len(query)):
+            for j in range(len(tune)):
+                pairs[i, j] += graded(query[i, f], tune[j, f], grade)
+    return pairs
+
+
+@njit(cache=True, nogil=True)
+def scan(
+    query: np.ndarray,
+    kinds: np.ndarray,
+    lanes: Lanes,
+    grades: np.ndarray,
+    table: np.ndarray,
+    gaps: Any,
+    mode: int,
+    scores: np.ndarray,
+) -> None:
+    """Write each tune's score to `scores`. This is `fill` for 64 tunes at once, keeping one column.
+
+    A query repeats itself, so each of its distinct symbols is scored once a column: element i is
+    the symbol kinds[query[i]]. If there is a table, table[kind, symbol] replaces the grades.
+    """
+    m, longest, number = len(query), lanes.lengths.max(), grades.dtype.type
+    first_column = border(m, gaps.insertion, gaps.opening, mode == LOCAL).astype(number)
+    first_row = border(longest, gaps.deletion, gaps.opening, mode != GLOBAL).astype(number)
+    H, deleting = rows(m + 1, number), rows(m + 1, number)
+    pairs, so_far = rows(len(kinds), number), rows(longest + 1, number)
+    symbols = lanes.symbols[0]
+    for block in range(len(lanes.starts)):
+        for i in range(m + 1):
+            store(H, i, spread(first_column[i]))
+            store(deleting, i, spread(first_column[i]) + gaps.opening)
+        best = load(H, m)
+        store(so_far, 0, best)
+        for j in range(1, lanes.lengths[block, 0] + 1):
+            column = lanes.starts[block] + j - 1
+            for kind in range(len(table)):
+                for lane in range(LANES):
+                    pairs[kind, lane] = table[kind, np.uint16(symbols[column, lane])]
+            for f in range(len(grades)):
+                tune, grade = load(lanes.symbols[f], column), grades[f]
+                for kind in range(len(kinds)):
+                    pair = graded(kinds[kind, f], tune, grade)
+                    store(pairs, kind, pair + load(pairs, kind) if f else pair)
+
+            diagonal, here = spread(first_row[j - 1]), spread(first_row[j])
+            inserting, top = here + gaps.opening, here
+            for i in range(1, m + 1):
+                above, left, next_diagonal = here, load(H, i), load(H, i)
+                if gaps.opening:
+                    above, inserting = affine(above, inserting, gaps.opening, gaps.insertion)
+                    left, running = affine(left, load(deleting, i), gaps.opening, gaps.deletion)
+                    store(deleting, i, running)
+                here = cell(diagonal, above, left, load(pairs, query[i - 1]), gaps)
+                store(H, i, here)
+                diagonal, top = next_diagonal, max(top, here)
+
+            # The score if the tune ended here: the last cell, the last row's best, or the best.
+            best = here if mode == GLOBAL else max(best, top if mode == LOCAL else here)
+            store(so_far, j, best)
+        for lane in range(LANES):
+            if lanes.tunes[block, lane] >= 0:
+                scores[lanes.tunes[block, lane]] = so_far[lanes.lengths[block, lane], lane]

@@ -1,0 +1,1 @@
+"""Methods by name, searching a collection, and measuring how well that works."""

@@ -1,0 +1,219 @@
+"""The five methods that are one alignment recurrence with other borders and costs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from melsim_core.collection import Collection, Notes
+from melsim_core.errors import InputError, number, whole
+from melsim_core.features import Representation
+from melsim_core.match.alignment import Alignment
+from melsim_core.match.lanes import Lanes, pack
+from melsim_core.match.recurrence import GLOBAL, LOCAL, SUBSTRING, fill, graded_pairs, scan
+from melsim_core.match.scoring import LARGEST_COST, Scheme, units
+from melsim_core.melody import Melody, as_melody, tidy
+from melsim_core.search.method import Method, Option
+from melsim_core.search.threads import share
+
+MOST_CELLS = 50_000_000  # in one matrix
+CELLS_PER_THREAD = 10_000_000  # less work than this is done before a new thread has started
+
+
+def alignment_options(match: float, mismatch: float, gap: float, costs: bool) -> dict[str, Option]:
+    word, penalty = ("cost", (0, 4, 0.1)) if costs else ("score", (-4, 0, 0.1))
+    reward = None if costs else (0, 4, 0.1)
+    return {
+        "features": Option("interval", "Features", "what is compared", basic=True),
+        "match": Option(match, "Match", f"{word} of two equal elements", reward, basic=True),
+        "mismatch": Option(mismatch, "Mismatch", f"{word} of two unequal ones", penalty, basic=True),
+        "insertion": Option(gap, "Insertion", f"{word} of an extra query note", penalty, basic=True),
+        "deletion": Option(gap, "Deletion", f"{word} of a skipped tune note", penalty, basic=True),
+        "gap_open": Option(0, "Gap opening", f"extra {word}, once for each run of gaps", penalty),
+        "reach": Option(1, "Reach", "steps apart at which a near miss is a mismatch", (1, 8, 1)),
+        "rhythm_weight": Option(0.5, "Rhythm weight", "rhythm's weight beside pitch", (0, 2, 0.1)),
+        "pitch_step": Option(None, "Pitch step", "semitones to round to", None, (None, 2, 3, 4)),
+        "rhythm_step": Option(
+            None, "Rhythm step", "what to round rhythm to", None, (None, 0.125, 0.25, 0.5, 1, 2)
+        ),
+        "substitution": Option(None, "Substitution", f"your function(a, b) for a pair's {word}"),
+    }
+
+
+class Prepared(NamedTuple):
+    lanes: Lanes
+    size: int
+    longest: int
+    alphabet: list[Any]  # with a substitution function: the values that the lanes' codes stand for
+    table: dict[Any, np.ndarray]  # and its scores against them, for each query value met so far
+
+
+class Aligner(Method):
+    """A method that fills an alignment matrix."""
+
+    mode: ClassVar[int]
+    costs: ClassVar[bool] = False
+    shorthands: ClassVar[Mapping[str, tuple[str, ...]]] = {"gap": ("insertion", "deletion")}
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        o = dict(self.options)
+        self.representation = Representation.of(o["features"], o["pitch_step"], o["rhythm_step"])
+        for name in "match", "mismatch", "insertion", "deletion", "gap_open":
+            o[name] = tidy(number(name, o[name], -LARGEST_COST, LARGEST_COST))
+        self.options = o | {"features": "+".join(self.representation.names)}
+        self.sign = -1 if self.costs else 1
+        self.substitution = o["substitution"]
+        self._check_signs()
+        reach = whole("reach", o["reach"], 1, 100)
+        weights = [1, number("rhythm_weight", o["rhythm_weight"], 0, 100)]
+        match, step = self.sign * o["match"], self.sign * (o["match"] - o["mismatch"]) / reach
+        grades = [(*units([w * match, w * step]).tolist(), reach) for w in weights]
+        gaps = units([self.sign * o[name] for name in ("insertion", "deletion", "gap_open")])
+        used = 0 if self.substitution else len(self.representation.names)
+        self.scheme = Scheme(self.mode, tuple(gaps.tolist()), tuple(grades[:used]))
+
+    def _check_signs(self) -> None:
+        o = self.options
+        terms = "costs, so penalties are positive" if self.costs else "scores: penalties are negative"
+        for name in "insertion", "deletion", "gap_open":
+            if self.sign * o[name] > 0:
+                raise InputError(
+                    f"{name}={o[name]} would reward a gap. The options of {self.name} are {terms}. "
+                    f"Try {name}={-o[name]}."
+                )
+        if self.sign * o["mismatch"] > self.sign * o["match"]:
+            raise InputError(
+                f"mismatch={o['mismatch']} is better than match={o['match']}. "
+                f"The options of {self.name} are {terms}."
+            )
+        if not (self.substitution is None or callable(self.substitution)):
+            raise InputError(
+                f"substitution is {self.substitution!r}. Give a function of two values, "
+                "or use mismatch= for a number."
+            )
+
+    def check(self, query: Melody) -> None:
+        if len(query) <= self.representation.lag:
+            raise InputError(
+                f"The query has {'one note' if len(query) else 'no notes'}, which gives no "
+                f"{self.options['features']} to compare. Give it more notes."
+            )
+
+    def align(self, query: Melody, tune: Melody, prepared: Any = None) -> Alignment:
+        """The matrix of one query against one tune, with its best paths."""
+        down = self.representation.symbols(as_melody("query", query))
+        along = self.representation.symbols(as_melody("tune", tune))
+        if len(down) * len(along) > MOST_CELLS:
+            raise InputError(
+                f"Melodies of {len(query):,} and {len(tune):,} notes need more than "
+                f"{MOST_CELLS:,} cells. Align a part, such as tune[:1000]."
+            )
+        if self.substitution:
+            (kinds, rows), (alphabet, columns) = distinct(down), distinct(along)
+            table = self._table(kinds, self.representation.values(alphabet), {})
+            scoring = self.scheme.narrowed(len(down), len(along), table)
+            pairs = np.ascontiguousarray(scoring.table[rows][:, columns])
+        else:
+            scoring = self.scheme.narrowed(len(down), len(along))
+            pairs = graded_pairs(down, along, scoring.grades)
+        H = fill(pairs, scoring.gaps, self.mode)
+        return Alignment(down, along, pairs, H, scoring, self.mode, self.costs)
+
+    def prepare(self, collection: Collection) -> Prepared:
+        packing = Packing(self.representation, coded=bool(self.substitution))
+        lanes, alphabet = collection.remember(packed, packing)
+        return Prepared(lanes, len(collection), int(lanes.lengths.max()), alphabet, {})
+
+    def scores(self, query: Melody, prepared: Prepared, threads: int) -> np.ndarray:
+        kinds, rows = distinct(self.representation.symbols(query))
+        table = self._table(kinds, prepared.alphabet, prepared.table) if self.substitution else None
+        gaps, grades, table, _ = scoring = self.scheme.narrowed(len(rows), prepared.longest, table)
+        lanes, scores = prepared.lanes, np.empty(prepared.size)
+        cells = len(rows) * lanes.symbols[0].size
+        parts = max(1, min(threads, cells // CELLS_PER_THREAD, len(lanes.starts)))
+
+        def work(part: int) -> None:
+            scan(rows, kinds, lanes.share(part, parts), grades, table, gaps, self.mode, scores)
+
+        share(work, parts)
+        return scoring.decimal(scores)
+
+    def _table(self, kinds: np.ndarray, alphabet: list[Any], known: dict[Any, Any]) -> np.ndarray:
+        """The learner's function, tabulated so that the compiled loops can look it up."""
+        values = self.representation.values(kinds)
+        for a in values:
+            if a not in known:
+                known[a] = self.sign * units([self._pair(a, b) for b in alphabet])
+        return np.array([known[a] for a in values], np.int64).reshape(len(values), len(alphabet))
+
+    def _pair(self, a: Any, b: Any) -> float:
+        score = self.substitution(a, b)
+        score = int(score) if isinstance(score, bool | np.bool_) else score
+        return number(f"substitution({a}, {b})", score, -LARGEST_COST, LARGEST_COST)
+
+
+class Edit(Aligner):
+    """Edit distance: the cheapest way to turn the whole tune into the whole query."""
+
+    name, mode, costs = "edit", GLOBAL, True
+    declared = alignment_options(match=0, mismatch=1, gap=1, costs=True)
+
+
+class Lcs(Aligner):
+    """The longest common subsequence: matches count, and nothing costs anything."""
+
+    name, mode = "lcs", GLOBAL
+    declared = alignment_options(match=1, mismatch=0, gap=0, costs=False)
+
+
+class Global(Aligner):
+    """Global alignment: the whole query against the whole tune."""
+
+    name, mode = "global", GLOBAL
+    declared = alignment_options(match=1, mismatch=-1, gap=-1, costs=False)
+
+
+class Substring(Aligner):
+    """Substring alignment: the whole query against the best stretch of the tune."""
+
+    name, mode = "substring", SUBSTRING
+    declared = alignment_options(match=1, mismatch=-1, gap=-1, costs=False)
+
+
+class Local(Aligner):
+    """Local alignment: the best stretch of the query against the best stretch of the tune."""
+
+    name, mode = "local", LOCAL
+    declared = alignment_options(match=2, mismatch=-1, gap=-1, costs=False)
+
+
+@dataclass(frozen=True)
+class Packing:
+    representation: Representation
+    coded: bool  # whether each distinct symbol is replaced by its place in an alphabet
+
+
+def packed(notes: Notes, packing: Packing) -> tuple[Lanes, list[Any]]:
+    representation = packing.representation
+    symbols, alphabet = representation.encode(notes), []
+    if packing.coded:
+        real = np.ones(len(symbols), bool)  # a lagging note's value is no part of the alphabet
+        real[notes.offsets[notes.offsets < len(symbols)]] = not representation.lag
+        kinds, codes = distinct(symbols[real])
+        if len(kinds) > 2**16:
+            raise InputError("There are too many distinct values to tabulate. Use coarser steps.")
+        alphabet = representation.values(kinds)
+        symbols = np.zeros((len(symbols), 1), np.int16)
+        symbols[real, 0] = codes
+    lengths = np.maximum(np.diff(notes.offsets) - representation.lag, 0)
+    return pack(symbols, notes.offsets[:-1] + representation.lag, lengths), alphabet
+
+
+def distinct(symbols: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct rows, and where each row stands among them."""
+    width = symbols.shape[1]
+    keys = np.ascontiguousarray(symbols).view(f"i{2 * width}").ravel()  # a row as one number
+    kinds = np.unique(keys)
+    return kinds.view(np.int16).reshape(-1, width), kinds.searchsorted(keys)

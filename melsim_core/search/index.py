@@ -1,0 +1,69 @@
+"""Searching a collection."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from melsim_core.collection import as_collection
+from melsim_core.errors import InputError, whole
+from melsim_core.melody import Melody, as_melody, tidy
+from melsim_core.search.method import Method
+from melsim_core.search.method import method as named
+from melsim_core.search.threads import CORES
+
+
+class Hit(NamedTuple):
+    """A search result. Tunes with equal scores keep the collection's order."""
+
+    melody: Melody
+    score: float
+    rank: int
+
+    def __repr__(self) -> str:
+        return f"<Hit {self.rank}: {self.melody.title!r}, score {self.score:g}>"
+
+
+class Index:
+    """A collection made ready for a method. Another with other costs is cheap to make.
+
+    >>> songs = [Melody([60, 62, 64, 65], id="up"), Melody([67, 65, 64, 62], id="down")]
+    >>> Index(songs, "local").search(Melody([72, 70, 69]))
+    [<Hit 1: 'down', score 4>, <Hit 2: 'up', score 0>]
+    """
+
+    def __init__(
+        self, collection: Iterable[Melody], method: Method | str = "local", threads: int = CORES
+    ) -> None:
+        self.collection = as_collection(collection)
+        if not self.collection:
+            raise InputError("The collection is empty. Give it at least one melody.")
+        self.method = named(method)
+        self.threads = whole("threads", threads)
+        self.prepared = self.method.prepare(self.collection)
+
+    def scores(self, query: Melody) -> np.ndarray:
+        """Every tune's score, in the collection's order. Higher is better."""
+        return self.method.scores(as_melody("query", query), self.prepared, self.threads)
+
+    def search(self, query: Melody, top: int = 10) -> list[Hit]:
+        """The best tunes, best first."""
+        self.method.check(as_melody("query", query))
+        scores = self.scores(query)
+        found = enumerate(leaders(scores, whole("top", top)), start=1)
+        return [Hit(self.collection[k], tidy(scores[k]), rank) for rank, k in found]
+
+    def align(self, query: Melody, tune: Melody) -> Any:
+        """How one tune got its score."""
+        return self.method.align(query, tune, self.prepared)
+
+    def __repr__(self) -> str:
+        return f"<Index of {len(self.collection):,} tunes for {self.method}>"
+
+
+def leaders(scores: np.ndarray, top: int) -> list[int]:
+    """Where the best scores are, best first, found without sorting the rest."""
+    top = min(top, len(scores))
+    cut = np.partition(scores, -top)[-top]
+    near = np.flatnonzero((scores >= cut) & (scores > -np.inf))
+    return near[np.argsort(-scores[near], kind="stable")[:top]].tolist()

@@ -1,0 +1,111 @@
+"""What every method is: declared options, and a way to prepare, score and explain."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from melsim_core.collection import Collection
+from melsim_core.errors import unknown
+from melsim_core.melody import Melody
+
+
+class Option(NamedTuple):
+    """A method's option. Widgets and the command line build their controls from these."""
+
+    default: Any
+    label: str
+    help: str
+    slider: tuple[float, float, float] | None = None  # low, high, step: a useful range, no limit
+    choices: tuple[Any, ...] = ()
+    basic: bool = False  # whether a beginner should see it
+
+
+METHODS: dict[str, type["Method"]] = {}
+
+
+class Method(ABC):
+    """A way to score a query against tunes. A subclass with a `name` can be used everywhere."""
+
+    name: ClassVar[str]
+    declared: ClassVar[Mapping[str, Option]]
+    shorthands: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # a name that sets several options
+
+    def __init_subclass__(cls) -> None:
+        if "name" in vars(cls):
+            METHODS[cls.name] = cls
+
+    def __init__(self, **options: Any) -> None:
+        given = self._spelled_out(options)
+        defaults = {name: option.default for name, option in self.declared.items()}
+        self.options: Mapping[str, Any] = MappingProxyType(defaults | given)
+
+    @abstractmethod
+    def prepare(self, collection: Collection) -> Any:
+        """Whatever can be worked out before a query comes."""
+
+    @abstractmethod
+    def scores(self, query: Melody, prepared: Any, threads: int) -> np.ndarray:
+        """A score for each tune, in the collection's order. Higher is better."""
+
+    @abstractmethod
+    def align(self, query: Melody, tune: Melody, prepared: Any = None) -> Any:
+        """An explanation of one tune's score."""
+
+    def check(self, query: Melody) -> None:  # noqa: B027
+        """Raise InputError for a query that is too slight to rank anything by."""
+
+    def replace(self, **options: Any) -> Self:
+        """The same method with some options changed."""
+        return type(self)(**dict(self.options) | self._spelled_out(options))
+
+    @property
+    def changed(self) -> dict[str, Any]:
+        """The options that differ from their defaults."""
+        return {k: v for k, v in self.options.items() if v != self.declared[k].default}
+
+    def _spelled_out(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        for name in options:
+            if name not in self.declared and name not in self.shorthands:
+                raise unknown(f"{self.name} option", name, [*self.declared, *self.shorthands])
+        short = {full: v for k, v in options.items() for full in self.shorthands.get(k, ())}
+        return short | {k: v for k, v in options.items() if k in self.declared}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self.options == other.options
+
+    def __hash__(self) -> int:
+        return hash((self.name, *self.options.values()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuilt, (type(self), dict(self.options))
+
+    def __repr__(self) -> str:
+        """The code that makes this method."""
+        options = "".join(f", {name}={_code(value)}" for name, value in self.changed.items())
+        return f'ms.method("{self.name}"{options})'
+
+
+def method(name: "str | Method", **options: Any) -> Method:
+    """The method with this name.
+
+    >>> method("local", features="pitch", gap=-2)
+    ms.method("local", features="pitch", insertion=-2, deletion=-2)
+    """
+    if isinstance(name, Method):
+        return name.replace(**options) if options else name
+    if str(name).lower() not in METHODS:
+        raise unknown("method", name, METHODS)
+    return METHODS[name.lower()](**options)
+
+
+def _rebuilt(kind: type[Method], options: dict[str, Any]) -> Method:
+    return kind(**options)
+
+
+def _code(value: Any) -> str:
+    if callable(value):
+        return getattr(value, "__name__", repr(value))
+    return f'"{value}"' if isinstance(value, str) else str(value)
