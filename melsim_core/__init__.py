@@ -11,10 +11,12 @@ from melsim_core.io.typed import format_melody, parse_melody
 from melsim_core.melody import Melody
 from melsim_core.search import aligners as aligners
 from melsim_core.search.evaluation import Evaluation, Query, evaluate
+from melsim_core.search.experiments import compare, grid, split, sweep
 from melsim_core.search.index import Index
 from melsim_core.search.measures import Rank, bootstrap, mrr, rank_of, top_k
 from melsim_core.search.method import Method, Option, method
 from melsim_core.search.singer import Singer
+from melsim_core.table import Table
 
 __all__ = [
     "Collection",
@@ -27,9 +29,12 @@ __all__ = [
     "Query",
     "Rank",
     "Singer",
+    "Table",
     "bootstrap",
+    "compare",
     "evaluate",
     "format_melody",
+    "grid",
     "load_collection",
     "method",
     "mrr",
@@ -37,5 +42,7 @@ __all__ = [
     "rank_of",
     "read_melody",
     "represent",
+    "split",
+    "sweep",
     "top_k",
 ]

@@ -127,7 +127,9 @@ class Collection(Sequence[Melody]):
         chosen = np.array(positions, dtype=np.int64)
         lengths = self.lengths[chosen]
         offsets = np.concatenate([[0], lengths.cumsum()])
-        kept = np.arange(offsets[-1]) + np.repeat(self.notes.offsets[chosen] - offsets[:-1], lengths)
+        kept = np.arange(offsets[-1]) + np.repeat(
+            self.notes.offsets[chosen] - offsets[:-1], lengths
+        )
         pitches, durations, onsets = (column[kept] for column in self.notes[:3])
         labels = [(self.ids[k], self.titles[k], self.origins[k]) for k in positions]
         return Collection.from_notes(Notes(pitches, durations, onsets, offsets), labels)
@@ -153,7 +155,9 @@ class Collection(Sequence[Melody]):
     def __add__(self, other: Iterable[Melody]) -> "Collection":
         other = as_collection(other)
         notes = Notes.joined([self.notes, other.notes])
-        return Collection.from_notes(notes, self.labels + other.labels, self.skipped + other.skipped)
+        return Collection.from_notes(
+            notes, self.labels + other.labels, self.skipped + other.skipped
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Collection.from_notes, (self.notes, self.labels, self.skipped)

@@ -46,7 +46,9 @@ def read_tunes(tunes: Sequence[tuple[str, str]]) -> list[Melody | Skipped]:
         run = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=60)
         if run.returncode and len(tunes) > 1:  # it gave up, so find the tune to blame
             return read_tunes(tunes[: len(tunes) // 2]) + read_tunes(tunes[len(tunes) // 2 :])
-        faults = {bisect_right(first_lines, int(n)) - 1: why for n, why in FATAL.findall(run.stdout)}
+        faults = {
+            bisect_right(first_lines, int(n)) - 1: why for n, why in FATAL.findall(run.stdout)
+        }
         results: list[Melody | Skipped] = []
         for number, (id, tune) in enumerate(tunes):
             midi = Path(folder, f"t{number}.mid")

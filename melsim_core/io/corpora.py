@@ -62,7 +62,10 @@ def _mended(text: str) -> str:
 def _read(name: str) -> Collection:
     texts, results = corpus_texts(name), list[Melody | Skipped]()
     batches = [texts[k : k + BATCH] for k in range(0, len(texts), BATCH)]
-    with ThreadPoolExecutor(2) as pool, progress(f"Reading {name}, once", len(texts), "tunes") as bar:
+    with (
+        ThreadPoolExecutor(2) as pool,
+        progress(f"Reading {name}, once", len(texts), "tunes") as bar,
+    ):
         for batch in pool.map(abc.read_tunes, batches):
             results += batch
             bar.update(len(batch))

@@ -37,6 +37,7 @@ class Alignment:
     scoring: Scoring
     mode: int
     costs: bool  # whether the matrix is shown as costs, where lower is better
+    yours: np.ndarray | None = None  # the same matrix as a learner's function filled it
 
     @cached_property
     def matrix(self) -> np.ndarray:
@@ -58,6 +59,27 @@ class Alignment:
     def score(self) -> float:
         """Higher is better, so a distance is negated."""
         return tidy(self.scoring.decimal(self.H.item(self.ends[0])))
+
+    @property
+    def answer(self) -> str:
+        """The result, and where in the matrix it is read."""
+        where = {
+            GLOBAL: "the last cell",
+            SUBSTRING: "the best of the last row",
+            LOCAL: "the best cell",
+        }
+        value = self._shown(self.H.item(self.ends[0]))
+        return f"{'Cost' if self.costs else 'Score'} {value:g}: {where[self.mode]}"
+
+    def goodness(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """Some cells as floats, higher where better, for shading."""
+        return self.H[rows, columns].astype(float)
+
+    def disagreement(self, i: int, j: int) -> float | None:
+        """The value in the learner's own matrix, if there is one and it differs here."""
+        if self.yours is None or abs(self.yours[i, j] - self.matrix[i, j]) < 1e-6:
+            return None
+        return tidy(self.yours[i, j])
 
     def candidates(self, i: int, j: int) -> list[Step]:
         """Every way into a cell, the winners marked `best`."""
@@ -119,7 +141,9 @@ class Alignment:
         if not opening or not len(before):
             return [(1, gap)] if len(before) else []
         totals = before[::-1] + gap * np.arange(1, len(before) + 1)
-        return [(k, opening + k * gap) for k in (np.flatnonzero(totals == totals.max()) + 1).tolist()]
+        return [
+            (k, opening + k * gap) for k in (np.flatnonzero(totals == totals.max()) + 1).tolist()
+        ]
 
     def _shown(self, score: int) -> float:
         return tidy(self.scoring.decimal(-score if self.costs else score))

@@ -28,7 +28,7 @@ def pack(symbols: np.ndarray, firsts: np.ndarray, lengths: np.ndarray) -> Lanes:
     lengths = np.where(tunes >= 0, lengths[tunes], 0)
     widths = lengths[:, 0]
     starts = widths.cumsum() - widths
-    packed = np.zeros((symbols.shape[1], widths.sum(), LANES), np.int16)
+    packed = np.zeros((symbols.shape[1], widths.sum(), LANES), symbols.dtype)
     for block, (start, width) in enumerate(zip(starts, widths, strict=True)):
         # A short tune is padded with whatever follows it: the scan never reads its score there.
         notes = firsts[tunes[block]] + np.arange(width)[:, None]

@@ -8,13 +8,13 @@ import numpy as np
 
 from melsim_core.collection import Collection, Notes
 from melsim_core.errors import InputError, number, whole
-from melsim_core.features import Representation
+from melsim_core.features import RHYTHM_FEATURES, Representation
 from melsim_core.match.alignment import Alignment
 from melsim_core.match.lanes import Lanes, pack
 from melsim_core.match.recurrence import GLOBAL, LOCAL, SUBSTRING, fill, graded_pairs, scan
 from melsim_core.match.scoring import LARGEST_COST, Scheme, units
 from melsim_core.melody import Melody, as_melody, tidy
-from melsim_core.search.method import Method, Option
+from melsim_core.search.method import Elements, Method, Option
 from melsim_core.search.threads import share
 
 MOST_CELLS = 50_000_000  # in one matrix
@@ -27,8 +27,12 @@ def alignment_options(match: float, mismatch: float, gap: float, costs: bool) ->
     return {
         "features": Option("interval", "Features", "what is compared", basic=True),
         "match": Option(match, "Match", f"{word} of two equal elements", reward, basic=True),
-        "mismatch": Option(mismatch, "Mismatch", f"{word} of two unequal ones", penalty, basic=True),
-        "insertion": Option(gap, "Insertion", f"{word} of an extra query note", penalty, basic=True),
+        "mismatch": Option(
+            mismatch, "Mismatch", f"{word} of two unequal ones", penalty, basic=True
+        ),
+        "insertion": Option(
+            gap, "Insertion", f"{word} of an extra query note", penalty, basic=True
+        ),
         "deletion": Option(gap, "Deletion", f"{word} of a skipped tune note", penalty, basic=True),
         "gap_open": Option(0, "Gap opening", f"extra {word}, once for each run of gaps", penalty),
         "reach": Option(1, "Reach", "steps apart at which a near miss is a mismatch", (1, 8, 1)),
@@ -76,7 +80,9 @@ class Aligner(Method):
 
     def _check_signs(self) -> None:
         o = self.options
-        terms = "costs, so penalties are positive" if self.costs else "scores: penalties are negative"
+        terms = (
+            "costs, so penalties are positive" if self.costs else "scores: penalties are negative"
+        )
         for name in "insertion", "deletion", "gap_open":
             if self.sign * o[name] > 0:
                 raise InputError(
@@ -93,6 +99,21 @@ class Aligner(Method):
                 f"substitution is {self.substitution!r}. Give a function of two values, "
                 "or use mismatch= for a number."
             )
+
+    def elements(self, query: Melody, tune: Melody) -> list[Elements]:
+        written = self.representation
+        return [Elements(m, written.lag, written.labels(written.symbols(m))) for m in (query, tune)]
+
+    @property
+    def idle(self) -> set[str]:
+        names = self.representation.names
+        idle = {"match", "mismatch", "reach", "rhythm_weight"} if self.substitution else set()
+        if len(names) == 1:
+            idle |= {
+                "rhythm_weight",
+                "pitch_step" if names[0] in RHYTHM_FEATURES else "rhythm_step",
+            }
+        return idle
 
     def check(self, query: Melody) -> None:
         if len(query) <= self.representation.lag:

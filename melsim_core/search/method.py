@@ -9,7 +9,7 @@ import numpy as np
 
 from melsim_core.collection import Collection
 from melsim_core.errors import unknown
-from melsim_core.melody import Melody
+from melsim_core.melody import Melody, note_name
 
 
 class Option(NamedTuple):
@@ -21,6 +21,14 @@ class Option(NamedTuple):
     slider: tuple[float, float, float] | None = None  # low, high, step: a useful range, no limit
     choices: tuple[Any, ...] = ()
     basic: bool = False  # whether a beginner should see it
+
+
+class Elements(NamedTuple):
+    """What a method compares, for views to draw: element k has labels[k] and is note k + lag."""
+
+    notes: Melody
+    lag: int
+    labels: list[str]
 
 
 METHODS: dict[str, type["Method"]] = {}
@@ -54,6 +62,15 @@ class Method(ABC):
     def align(self, query: Melody, tune: Melody, prepared: Any = None) -> Any:
         """An explanation of one tune's score."""
 
+    def elements(self, query: Melody, tune: Melody) -> list[Elements]:
+        """The query as the rows of the explanation, and the tune as its columns."""
+        return [Elements(m, 0, list(map(note_name, m.pitches))) for m in (query, tune)]
+
+    @property
+    def idle(self) -> set[str]:
+        """The options that have no effect, given the others."""
+        return set()
+
     def check(self, query: Melody) -> None:  # noqa: B027
         """Raise InputError for a query that is too slight to rank anything by."""
 
@@ -65,6 +82,11 @@ class Method(ABC):
     def changed(self) -> dict[str, Any]:
         """The options that differ from their defaults."""
         return {k: v for k, v in self.options.items() if v != self.declared[k].default}
+
+    @property
+    def description(self) -> str:
+        """The name and the changed options, as the command line takes them."""
+        return " ".join([self.name, *(f"{k}={as_text(v)}" for k, v in self.changed.items())])
 
     def _spelled_out(self, options: Mapping[str, Any]) -> dict[str, Any]:
         for name in options:
@@ -105,7 +127,10 @@ def _rebuilt(kind: type[Method], options: dict[str, Any]) -> Method:
     return kind(**options)
 
 
+def as_text(value: Any) -> str:
+    """An option's value for people to read: a function goes by its name."""
+    return getattr(value, "__name__", None) or str(value)
+
+
 def _code(value: Any) -> str:
-    if callable(value):
-        return getattr(value, "__name__", repr(value))
-    return f'"{value}"' if isinstance(value, str) else str(value)
+    return f'"{value}"' if isinstance(value, str) else as_text(value)

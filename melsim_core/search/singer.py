@@ -46,7 +46,9 @@ class Singer:
         rates = {error: round(min(1, times * getattr(self, error)), 9) for error in ERRORS}
         return replace(self, **rates)
 
-    def sing(self, tune: Melody, seed: int = 0, kind: str = "good", start: int | None = None) -> Query:
+    def sing(
+        self, tune: Melody, seed: int = 0, kind: str = "good", start: int | None = None
+    ) -> Query:
         """One query, from note `start` of the tune (counting from 0) or from anywhere in it.
 
         A `good` query follows the tune. A `partial` one wanders off half way, a `reordered` one
@@ -78,12 +80,16 @@ class Singer:
         shares = np.array([number(f"The share of {kind}", mix[kind], low=0) for kind in mix])
         singable = np.flatnonzero(tunes.lengths >= 2)
         if not len(singable) or not shares.sum():
-            raise InputError("There is nothing to sing. Give a tune of 2 notes or more, and a kind.")
+            raise InputError(
+                "There is nothing to sing. Give a tune of 2 notes or more, and a kind."
+            )
         random = np.random.default_rng(whole("seed", seed, 0))
         picks = np.resize(random.permutation(singable), count)
         classes = random.choice(list(mix), count, p=shares / shares.sum()).tolist()
         seeds = random.integers(2**32, size=count).tolist()
-        return [self.sing(tunes[k], s, kind) for k, s, kind in zip(picks, seeds, classes, strict=True)]
+        return [
+            self.sing(tunes[k], s, kind) for k, s, kind in zip(picks, seeds, classes, strict=True)
+        ]
 
     def _performed(
         self, pitches: np.ndarray, beats: np.ndarray, random: np.random.Generator
@@ -98,7 +104,9 @@ class Singer:
         lengths: list[float] = []
         errors: list[tuple[str, int]] = []
         for k, (pitch, length) in enumerate(zip(pitches.tolist(), beats.tolist(), strict=True)):
-            made = {e: sign for e, slip, sign in zip(ERRORS, slips[k], signs[k], strict=True) if slip}
+            made = {
+                e: sign for e, slip, sign in zip(ERRORS, slips[k], signs[k], strict=True) if slip
+            }
             if not sung:  # a first note sets the key and tempo, and is always sung
                 made = {e: made[e] for e in made if e in ("pitch", "rhythm", "insertion")}
             elif "deletion" in made:  # the note before is held in its place

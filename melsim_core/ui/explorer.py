@@ -1,0 +1,209 @@
+"""The explorer: move a cost, and watch a matrix, a ranking and the MRR change together."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from html import escape
+
+import ipywidgets as widgets
+import numpy as np
+
+from melsim_core.collection import as_collection
+from melsim_core.io.load import load_collection
+from melsim_core.melody import Melody
+from melsim_core.search.evaluation import Evaluation, Query, as_queries, evaluate
+from melsim_core.search.index import Index
+from melsim_core.search.method import Method
+from melsim_core.search.method import method as named
+from melsim_core.search.singer import Singer
+from melsim_core.ui.base import Panel, button, row
+from melsim_core.ui.controls import MethodControls, SingerControls
+from melsim_core.ui.fields import MelodyField, as_tune
+from melsim_core.ui.matrix import MatrixView
+from melsim_core.ui.plots import Picture, draw_text, heading
+from melsim_core.ui.results import RankingView, ScoreView
+from melsim_core.ui.worker import Worker
+
+LISTED = 100  # tunes in the list of songs to sing
+
+
+class Explorer(Panel):
+    """Search `collection` (by default the songbook and Essen) for one query and for a set of them.
+
+    `query` is a melody, typed notes or a Query; by default the singer sings the first tune.
+    `queries` is a number of simulated ones, or a list of your own. The current setting is in
+    `.method`, `.singer` and `.code`, and its `.evaluation` in full once that is done.
+    """
+
+    def __init__(
+        self,
+        collection: Iterable[Melody] | None = None,
+        method: Method | str = "local",
+        query: Query | Melody | str | None = None,
+        queries: Iterable[Query] | int = 100,
+        singer: Singer | None = None,
+        seed: int = 0,
+    ) -> None:
+        self.collection = tunes = (
+            load_collection() if collection is None else as_collection(collection)
+        )
+        self._given = as_queries(queries) if isinstance(queries, Iterable) else queries
+        self._first = named(method), singer or Singer(), query
+        self._seed, self._queries = seed, lru_cache(maxsize=2)(self._query_set)
+        self.controls = MethodControls(named(method), self._set_method)
+        self.singing = SingerControls(singer or Singer(), self._set_singer)
+        self._worker = Worker(self.controls.message)
+        self.ranking, self.scores, self.view = RankingView(), ScoreView(), MatrixView(compact=True)
+        self.ranking.on("choose", self.choose)
+        self.scores.on("query", self._take)
+
+        songs = [id for id in load_collection("songbook").ids if id in tunes.ids] or tunes.ids[
+            :LISTED
+        ]
+        self.field = MelodyField(
+            "Query",
+            {id: tunes.titles[tunes.position(id)] for id in songs},
+            self._sing,
+            lambda melody: self._ask(Query(melody, ())),
+            button("Sing again", self._sing_again, "The simulated singer has another go"),
+            button("Pin", self.pin, "Keep this result, to compare others with"),
+            button("Reset", self.reset),
+        )
+        pages = {
+            "Method": self.controls.basic,
+            "More": self.controls.more,
+            "Singer": self.singing.box,
+        }
+        tabs = widgets.Tab(list(pages.values()), titles=list(pages))
+        self._code = widgets.HTML(_dom_classes=["ms-code"])
+        top = row(tabs, self.ranking, self.scores, style="ms-explorer")
+        super().__init__(self.field.box, top, self.controls.message, self.view, self._code)
+        self.reset()
+        self._queries(self.singer)  # so that a bad count or seed is an error here
+        self._worker.wait()
+
+    @property
+    def method(self) -> Method:
+        return self.index.method
+
+    @property
+    def evaluation(self) -> Evaluation:
+        """The result of the current setting on the query set."""
+        self._worker.wait()
+        return self._result
+
+    @property
+    def code(self) -> str:
+        """Python that repeats this evaluation, given the collection as `songs`."""
+        lines = [f"method = {self.method}"]
+        if not isinstance(self._given, tuple):
+            lines.append(
+                f"queries = {self.singer}.queries(songs, {self._given}, seed={self._seed})"
+            )
+        return "\n".join([*lines, "ms.evaluate(ms.Index(songs, method), queries)"])
+
+    def use(self, method: Method | str) -> None:
+        """Load a method into the controls, and search with it."""
+        self._set_method(named(method))
+        self.controls.show(self.method)
+
+    def pin(self) -> None:
+        """Keep the current result, to see which queries rise and fall from here."""
+        self._measure(pinning=True)
+
+    def choose(self, position: int) -> None:
+        """Show the alignment with the tune at this place in the collection."""
+        with self.field.message.catching():
+            self._search(self.index, self.query, position)
+
+    def reset(self) -> None:
+        """Go back to how the explorer opened."""
+        method, self.singer, query = self._first
+        self._worker.stop()
+        self.pinned: Evaluation | None = None
+        self.index = Index(self.collection, method)
+        self.controls.show(method)
+        self.singing.show(self.singer)
+        self._attempt, self._song = self._seed, ""
+        if query is not None:
+            self._ask(query if isinstance(query, Query) else Query(as_tune(query), ()), echo=True)
+        elif isinstance(self._given, tuple):
+            self._take(0)
+        else:
+            self._sing(self.collection.ids[int(np.argmax(self.collection.lengths > 1))])
+        self._measure()
+
+    def _query_set(self, singer: Singer) -> Sequence[Query]:
+        if isinstance(self._given, tuple):
+            return self._given
+        return singer.queries(self.collection, self._given, self._seed)
+
+    def _set_method(self, method: Method) -> None:
+        self._worker.stop()
+        try:
+            self._search(Index(self.collection, method), self.query, self._chosen)
+        finally:
+            self._measure()
+
+    def _set_singer(self, singer: Singer) -> None:
+        self._worker.stop()
+        self.singer = singer
+        with self.field.message.catching():
+            if self._song:
+                self._sing(self._song)
+        self._measure()
+
+    def _sing(self, id: str) -> None:
+        self._ask(self.singer.sing(self.collection[id], self._attempt, start=0), echo=True)
+        self._song = id
+
+    def _sing_again(self) -> None:
+        self._attempt += 1
+        with self.field.message.catching():
+            self._sing(self.query.answers[0] if self.query.answers else self.collection.ids[0])
+
+    def _take(self, number: int) -> None:
+        with self.field.message.catching():
+            self._ask(self._queries(self.singer)[number], echo=True)
+
+    def _ask(self, query: Query, echo: bool = False) -> None:
+        self._search(self.index, query, None)
+        self._song = ""
+        if echo:
+            self.field.show(query.melody, *query.answers[:1])
+
+    def _search(self, index: Index, query: Query, chosen: int | None) -> None:
+        """Rank the tunes, and explain the chosen one: by default the right answer, or the best."""
+        index.method.check(query.melody)
+        scores, tunes = index.scores(query.melody), self.collection
+        right = [tunes.position(id) for id in query.answers]
+        usual = max(right, key=lambda k: scores[k]) if right else int(scores.argmax())
+        shown = usual if chosen is None else chosen
+        alignment = index.align(query.melody, tunes[shown])
+        self.index, self.query, self._chosen = index, query, chosen
+        self.ranking.show(tunes, scores, query.answers, shown)
+        self.view.show(alignment, *index.method.elements(query.melody, tunes[shown]))
+
+    def _measure(self, pinning: bool = False) -> None:
+        index, singer = self.index, self.singer
+        self._code.value = f"<pre>{escape(self.code)}</pre>"
+        self.scores.busy = True
+
+        def show(result: Evaluation) -> None:
+            self._result = result
+            if pinning and result.complete:
+                self.pinned = result
+            self.scores.show(result, self.pinned, self.collection)
+
+        self._worker.start(lambda cancel: evaluate(index, self._queries(singer), show, cancel))
+
+    def picture(self) -> Picture:
+        picture = Picture(9, 3.4)
+        axes = picture.subplot_mosaic("ab;cc", height_ratios=[9, 1], width_ratios=[1, 1.1])
+        draw_text(axes["a"], self.ranking.table())
+        self.view.draw(axes["b"])
+        heading(axes["b"], self.view.along.notes.title)
+        draw_text(axes["c"], repr(self.evaluation))
+        return picture
+
+    def __repr__(self) -> str:
+        return f"{self.method}\n{self.ranking.table()}\n{self.evaluation}"

@@ -1,0 +1,79 @@
+"""Still pictures, drawn with matplotlib."""
+
+import io
+import warnings
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from melsim_core.melody import Melody, note_name
+from melsim_core.search.method import Elements
+from melsim_core.table import Table
+from melsim_core.ui.theme import COLOURS, HEAT
+
+DPI = 90
+READABLE = (15, 28)  # the most rows and columns whose numbers are worth printing
+
+
+class Picture(Figure):
+    """A figure that shows itself in a notebook, with no need for pyplot."""
+
+    def __init__(self, width: float = 9, height: float = 3) -> None:
+        super().__init__(figsize=(width, height), dpi=DPI, layout="constrained")
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        png = io.BytesIO()
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")  # a title in another script
+            self.savefig(png, format="png", dpi=DPI, metadata={"Software": None})
+        return png.getvalue(), {"width": round(self.get_figwidth() * DPI)}
+
+
+def heading(axes: Axes, text: str) -> None:
+    axes.set_title(text, loc="left", fontsize=10, parse_math=False)
+
+
+def draw_roll(axes: Axes, melody: Melody, role: str = "tune", title: str = "") -> None:
+    """A piano roll: time runs to the right and pitch upwards."""
+    starts = melody.onsets - melody.onsets[:1]
+    axes.hlines(melody.pitches, starts, starts + melody.durations * 0.9, COLOURS[role], lw=6)
+    axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda pitch, _: note_name(pitch)))
+    axes.margins(0.01, 0.15)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.set_xlabel("beats")
+    heading(axes, title or melody.title)
+
+
+def draw_matrix(
+    axes: Axes, alignment: Any, down: Elements, along: Elements, filled: int | None = None
+) -> None:
+    """A matrix with its best path, or only its first `filled` cells."""
+    matrix = alignment.matrix.astype(float)
+    if filled is not None:
+        matrix.flat[filled:] = np.nan
+    readable = matrix.shape[0] <= READABLE[0] and matrix.shape[1] <= READABLE[1]
+    colours = HEAT + "_r" * alignment.costs
+    axes.imshow(
+        matrix, colours, aspect="auto", alpha=0.3 if readable else 1, interpolation="nearest"
+    )
+    if filled is None and alignment.path:
+        rows, columns = np.array(alignment.path).T
+        style = {"lw": 14, "alpha": 0.75} if readable else {"lw": 2.5}
+        axes.plot(columns, rows, color="white", solid_capstyle="round", **style)
+    axes.set(xlabel="tune", ylabel="query")
+    axes.xaxis.set_label_position("top")
+    axes.xaxis.tick_top()
+    if readable:
+        axes.set_xticks(range(matrix.shape[1]), ["", *along.labels])
+        axes.set_yticks(range(matrix.shape[0]), ["", *down.labels])
+        for i, j in np.argwhere(~np.isnan(matrix)):
+            axes.text(j, i, f"{matrix[i, j]:.3g}", ha="center", va="center")
+
+
+def draw_text(axes: Axes, text: str | Table) -> None:
+    axes.axis("off")
+    axes.text(0, 1, str(text), va="top", family="monospace", fontsize=9, parse_math=False)

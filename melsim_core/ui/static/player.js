@@ -1,0 +1,27 @@
+// Melodies one above another, each with a button to play it.
+
+function render({ model, el }) {
+  follow(model, ["data"], () => {
+    const { rolls } = model.get("data");
+    const bounds = extent(rolls.flatMap((roll) => roll.notes));
+    const [width, height] = [780, clamp((bounds.high - bounds.low) * 5, 56, 96)];
+    const parts = rolls.map(({ title, role, notes, marked = [] }) => {
+      const scale = rollScale(bounds, 0, width, height);
+      const [line, move] = playhead(scale);
+      const name = title || (role === "query" ? "Query" : "Melody");
+      const drawing = svg(
+        "svg",
+        { viewBox: `0 0 ${width} ${height}`, width, role: "img", "aria-label": `Piano roll: ${name}` },
+        rollFrame(scale),
+        notes.map((note, k) => rollNote(scale, note, marked.includes(k) ? "substitution now" : role)),
+        line,
+      );
+      const control = playButton("Play", `Play ${name}`, () => [{ role, notes }], move);
+      return html("div", { class: "ms-player" }, html("div", {}, control, " ", html("b", {}, name)), drawing);
+    });
+    refill(el, parts);
+  });
+  return silence;
+}
+
+export default { render };

@@ -1,0 +1,101 @@
+"""The stepper: fill one matrix cell by cell, trace it back, and hear the result."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import ipywidgets as widgets
+
+from melsim_core.io.load import load_collection
+from melsim_core.melody import Melody
+from melsim_core.search.method import Method
+from melsim_core.search.method import method as named
+from melsim_core.ui.base import Panel, button
+from melsim_core.ui.controls import MethodControls
+from melsim_core.ui.fields import MelodyField, as_tune
+from melsim_core.ui.matrix import MatrixView
+from melsim_core.ui.plots import Picture, heading
+from melsim_core.ui.quiz import judge
+
+LECTURE = named("substring", features="pitch")
+QUERY_NOTES = 10  # of a song picked from the list
+
+
+class Stepper(Panel):
+    """Step through the matrix of `query` against `tune`, which are melodies or typed notes.
+
+    It opens with the matrix filled as far as the cell `at`, or finished if that is None.
+    `controls` names the options to offer (by default all), and `predict` starts the quiz.
+    """
+
+    def __init__(
+        self,
+        query: Melody | str = "A4 G4 F4 C4",
+        tune: Melody | str = "C4 D4 A4 G4 E4 C4 D4 G4",
+        method: Method | str = LECTURE,
+        at: tuple[int, int] | None = (2, 4),
+        controls: Sequence[str] | None = None,
+        predict: bool = False,
+    ) -> None:
+        self._first = as_tune(query), as_tune(tune), named(method), at, predict
+        self.view = MatrixView()
+        self.view.on("guess", self._judge)
+        self.controls = MethodControls(named(method), lambda new: self.show(method=new), controls)
+        self._songs = load_collection("songbook")
+        titles = dict(zip(self._songs.ids, self._songs.titles, strict=True))
+        self.fields = {
+            role: MelodyField(
+                role, titles, partial(self._pick, role), partial(self._use, role), *more
+            )
+            for role, more in (("Query", [button("Reset", self.reset)]), ("Tune", []))
+        }
+        boxes = [self.controls.basic]
+        if controls is None:
+            boxes.append(widgets.Accordion([self.controls.more], titles=["More options"]))
+        fields = (field.box for field in self.fields.values())
+        super().__init__(*fields, *boxes, self.controls.message, self.view)
+        self.reset()
+
+    def reset(self) -> None:
+        """Go back to how the stepper opened."""
+        query, tune, method, at, predict = self._first
+        with self.view.hold_sync():
+            self.show(query, tune, method)
+            self.view.go(at)
+            self.view.quiz = predict
+        self.controls.show(method)
+        self.fields["Query"].show(query)
+        self.fields["Tune"].show(tune)
+
+    def show(
+        self, query: Melody | None = None, tune: Melody | None = None, method: Method | None = None
+    ) -> None:
+        query = self.query if query is None else query
+        tune = self.tune if tune is None else tune
+        method = method or self.method
+        self.alignment = method.align(query, tune)
+        self.query, self.tune, self.method = query, tune, method
+        self.view.show(self.alignment, *method.elements(query, tune))
+
+    def _use(self, role: str, melody: Melody) -> None:
+        self.show(*((melody, None) if role == "Query" else (None, melody)))
+
+    def _pick(self, role: str, id: str) -> None:
+        song = self._songs[id]
+        song = song[:QUERY_NOTES] if role == "Query" else song
+        self._use(role, song)
+        self.fields[role].show(song, id)
+
+    def _judge(self, cell: list[int], value: str, direction: str) -> None:
+        right, reason = judge(self.alignment, (cell[0], cell[1]), value, direction)
+        self.view.verdict = {"cell": cell, "right": right, "reason": reason}
+
+    def picture(self) -> Picture:
+        rows, columns = self.alignment.H.shape
+        picture = Picture(min(9, 2 + 0.55 * columns), min(4.5, 1.1 + 0.35 * rows))
+        axes = picture.subplots()
+        self.view.draw(axes)
+        heading(axes, f"{self.method.name}: {'costs' if self.alignment.costs else 'scores'}")
+        return picture
+
+    def __repr__(self) -> str:
+        return f"<Stepper for {self.method}: score {self.alignment.score:g}>"
