@@ -93,8 +93,9 @@ class Melody:
     def __getitem__(self, notes: slice) -> "Melody":
         if not isinstance(notes, slice):
             raise TypeError("Slice a melody, as in tune[2:6], or index its .pitches.")
+        onsets = self.onsets[notes] if (notes.step or 1) > 0 else None  # backwards, rests are lost
         return self.replace(
-            pitches=self.pitches[notes], durations=self.durations[notes], onsets=self.onsets[notes]
+            pitches=self.pitches[notes], durations=self.durations[notes], onsets=onsets
         )
 
     def _notes(self) -> tuple[tuple[float, ...], ...]:

@@ -3,8 +3,10 @@
 import re
 from fractions import Fraction
 
+import numpy as np
+
 from melsim_core.errors import InputError
-from melsim_core.melody import Melody, note_name
+from melsim_core.melody import Melody, note_name, tidy
 
 SEMITONES = {"c": 0, "d": 2, "e": 4, "f": 5, "g": 7, "a": 9, "b": 11}
 ACCIDENTALS = {"#": 1, "♯": 1, "b": -1, "♭": -1, "♮": 0}
@@ -56,7 +58,7 @@ def parse_melody(text: str, id: str = "", title: str = "", origin: str = "") -> 
 
 
 def format_melody(melody: Melody) -> str:
-    """Text that `parse_melody` reads back, with lengths to about a thousandth of a beat.
+    """Text that `parse_melody` reads back, with lengths to three figures.
 
     >>> format_melody(parse_melody("c d:0.5 r e:1/3"))
     'C4 D4:0.5 r E4:1/3'
@@ -71,10 +73,10 @@ def format_melody(melody: Melody) -> str:
 
 
 def _length(beats: float) -> str:
-    thirds = Fraction(round(beats * 12), 12)
-    if abs(thirds - beats) < 1e-6 and thirds.denominator % 3 == 0:
-        return f":{thirds}"
-    return "" if beats == 1 else f":{max(round(beats, 4), 0.0001):.10g}"
+    exact = Fraction(round(beats * 96), 96)
+    if not exact or abs(exact - beats) > 1e-6:
+        return ":" + np.format_float_positional(beats, 3, fractional=False, trim="-")
+    return "" if exact == 1 else f":{exact if exact.denominator % 3 == 0 else tidy(float(exact))}"
 
 
 def _pitch(name: str) -> float:

@@ -37,7 +37,7 @@ class Alignment:
     scoring: Scoring
     mode: int
     costs: bool  # whether the matrix is shown as costs, where lower is better
-    yours: np.ndarray | None = None  # the same matrix as a learner's function filled it
+    warps = False  # a gap skips an element, where time warping would hold one
 
     @cached_property
     def matrix(self) -> np.ndarray:
@@ -48,8 +48,7 @@ class Alignment:
     @cached_property
     def ends(self) -> list[Cell]:
         """The cells where a best path ends."""
-        m, n = self.pairs.shape
-        top, left = {GLOBAL: (m, n), SUBSTRING: (m, 0), LOCAL: (0, 0)}[self.mode]
+        top, left = answer_region(self.mode, *self.pairs.shape)
         allowed = self.H[top:, left:]
         if self.mode == LOCAL and not allowed.any():
             return [(0, 0)]  # nothing matches, and every cell is the same empty alignment
@@ -74,12 +73,6 @@ class Alignment:
     def goodness(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """Some cells as floats, higher where better, for shading."""
         return self.H[rows, columns].astype(float)
-
-    def disagreement(self, i: int, j: int) -> float | None:
-        """The value in the learner's own matrix, if there is one and it differs here."""
-        if self.yours is None or abs(self.yours[i, j] - self.matrix[i, j]) < 1e-6:
-            return None
-        return tidy(self.yours[i, j])
 
     def candidates(self, i: int, j: int) -> list[Step]:
         """Every way into a cell, the winners marked `best`."""
@@ -150,6 +143,11 @@ class Alignment:
 
     def __repr__(self) -> str:
         return f"<Alignment with score {self.score:g}, from {self.path[0]} to {self.path[-1]}>"
+
+
+def answer_region(mode: int, m: int, n: int) -> Cell:
+    """The top left corner of the cells in which a path may end."""
+    return {GLOBAL: (m, n), SUBSTRING: (m, 0), LOCAL: (0, 0)}[mode]
 
 
 def crossed(step: Step) -> list[Cell]:

@@ -1,20 +1,21 @@
 """The five methods that are one alignment recurrence with other borders and costs."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from melsim_core.collection import Collection, Notes
+from melsim_core.collection import Collection
 from melsim_core.errors import InputError, number, whole
 from melsim_core.features import RHYTHM_FEATURES, Representation
 from melsim_core.match.alignment import Alignment
-from melsim_core.match.lanes import Lanes, pack
+from melsim_core.match.lanes import Lanes
 from melsim_core.match.recurrence import GLOBAL, LOCAL, SUBSTRING, fill, graded_pairs, scan
 from melsim_core.match.scoring import LARGEST_COST, Scheme, units
 from melsim_core.melody import Melody, as_melody, tidy
 from melsim_core.search.method import Elements, Method, Option
+from melsim_core.search.own import COSTS, OwnFunction
+from melsim_core.search.packing import Packing, distinct, listed, packed
 from melsim_core.search.threads import share
 
 MOST_CELLS = 50_000_000  # in one matrix
@@ -42,6 +43,7 @@ def alignment_options(match: float, mismatch: float, gap: float, costs: bool) ->
             None, "Rhythm step", "what to round rhythm to", None, (None, 0.125, 0.25, 0.5, 1, 2)
         ),
         "substitution": Option(None, "Substitution", f"your function(a, b) for a pair's {word}"),
+        "function": Option(None, "Function", "your function(query, tune) that fills the matrix"),
     }
 
 
@@ -69,7 +71,8 @@ class Aligner(Method):
         self.options = o | {"features": "+".join(self.representation.names)}
         self.sign = -1 if self.costs else 1
         self.substitution = o["substitution"]
-        self._check_signs()
+        self._check_options()
+        self.own = o["function"] and OwnFunction(o["function"], o, self.mode, self.sign)
         reach = whole("reach", o["reach"], 1, 100)
         weights = [1, number("rhythm_weight", o["rhythm_weight"], 0, 100)]
         match, step = self.sign * o["match"], self.sign * (o["match"] - o["mismatch"]) / reach
@@ -78,7 +81,7 @@ class Aligner(Method):
         used = 0 if self.substitution else len(self.representation.names)
         self.scheme = Scheme(self.mode, tuple(gaps.tolist()), tuple(grades[:used]))
 
-    def _check_signs(self) -> None:
+    def _check_options(self) -> None:
         o = self.options
         terms = (
             "costs, so penalties are positive" if self.costs else "scores: penalties are negative"
@@ -94,11 +97,11 @@ class Aligner(Method):
                 f"mismatch={o['mismatch']} is better than match={o['match']}. "
                 f"The options of {self.name} are {terms}."
             )
-        if not (self.substitution is None or callable(self.substitution)):
-            raise InputError(
-                f"substitution is {self.substitution!r}. Give a function of two values, "
-                "or use mismatch= for a number."
-            )
+        for name in "substitution", "function":
+            if not (o[name] is None or callable(o[name])):
+                raise InputError(
+                    f"{name} is {o[name]!r}. Give a function, or for a number use mismatch=."
+                )
 
     def elements(self, query: Melody, tune: Melody) -> list[Elements]:
         written = self.representation
@@ -108,6 +111,8 @@ class Aligner(Method):
     def idle(self) -> set[str]:
         names = self.representation.names
         idle = {"match", "mismatch", "reach", "rhythm_weight"} if self.substitution else set()
+        if self.own:
+            idle = {*COSTS, "reach", "rhythm_weight"} - set(self.own.costs)
         if len(names) == 1:
             idle |= {
                 "rhythm_weight",
@@ -140,15 +145,23 @@ class Aligner(Method):
             scoring = self.scheme.narrowed(len(down), len(along))
             pairs = graded_pairs(down, along, scoring.grades)
         H = fill(pairs, scoring.gaps, self.mode)
-        return Alignment(down, along, pairs, H, scoring, self.mode, self.costs)
+        alignment = Alignment(down, along, pairs, H, scoring, self.mode, self.costs)
+        values = self.representation.values
+        return self.own.beside(alignment, values(down), values(along)) if self.own else alignment
 
-    def prepare(self, collection: Collection) -> Prepared:
+    def prepare(self, collection: Collection) -> Prepared | list[list[Any]]:
+        if self.own:
+            return collection.remember(listed, self.representation)
         packing = Packing(self.representation, coded=bool(self.substitution))
         lanes, alphabet = collection.remember(packed, packing)
         return Prepared(lanes, len(collection), int(lanes.lengths.max()), alphabet, {})
 
-    def scores(self, query: Melody, prepared: Prepared, threads: int) -> np.ndarray:
-        kinds, rows = distinct(self.representation.symbols(query))
+    def scores(self, query: Melody, prepared: Any, threads: int) -> np.ndarray:
+        symbols = self.representation.symbols(query)
+        if self.own:
+            values = self.representation.values(symbols)
+            return np.array([self.own.run(values, tune)[1] for tune in prepared], dtype=float)
+        kinds, rows = distinct(symbols)
         table = self._table(kinds, prepared.alphabet, prepared.table) if self.substitution else None
         gaps, grades, table, _ = scoring = self.scheme.narrowed(len(rows), prepared.longest, table)
         lanes, scores = prepared.lanes, np.empty(prepared.size)
@@ -208,33 +221,3 @@ class Local(Aligner):
 
     name, mode = "local", LOCAL
     declared = alignment_options(match=2, mismatch=-1, gap=-1, costs=False)
-
-
-@dataclass(frozen=True)
-class Packing:
-    representation: Representation
-    coded: bool  # whether each distinct symbol is replaced by its place in an alphabet
-
-
-def packed(notes: Notes, packing: Packing) -> tuple[Lanes, list[Any]]:
-    representation = packing.representation
-    symbols, alphabet = representation.encode(notes), []
-    if packing.coded:
-        real = np.ones(len(symbols), bool)  # a lagging note's value is no part of the alphabet
-        real[notes.offsets[notes.offsets < len(symbols)]] = not representation.lag
-        kinds, codes = distinct(symbols[real])
-        if len(kinds) > 2**16:
-            raise InputError("There are too many distinct values to tabulate. Use coarser steps.")
-        alphabet = representation.values(kinds)
-        symbols = np.zeros((len(symbols), 1), np.int16)
-        symbols[real, 0] = codes
-    lengths = np.maximum(np.diff(notes.offsets) - representation.lag, 0)
-    return pack(symbols, notes.offsets[:-1] + representation.lag, lengths), alphabet
-
-
-def distinct(symbols: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct rows, and where each row stands among them."""
-    width = symbols.shape[1]
-    keys = np.ascontiguousarray(symbols).view(f"i{2 * width}").ravel()  # a row as one number
-    kinds = np.unique(keys)
-    return kinds.view(np.int16).reshape(-1, width), kinds.searchsorted(keys)

@@ -84,12 +84,15 @@ def top_k(ranks: Iterable[AnyRank], k: int = 10) -> float:
     return _mean([in_top(rank, k) for rank in ranks])
 
 
-def bootstrap(values: ArrayLike, level: float = 0.95, seed: int = 0) -> tuple[float, float]:
-    """A confidence interval for the mean: the middle of the means of 2,000 resamples."""
+def bootstrap(
+    values: ArrayLike, level: float = 0.95, seed: int = 0, resamples: int = 2000
+) -> tuple[float, float]:
+    """A confidence interval for the mean: the middle of the means of many resamples."""
     values, tail = np.asarray(values, dtype=float), (1 - number("level", level, 0, 1)) / 2
     number("The mean", _mean(values))
     random = np.random.default_rng(seed)
-    means = [random.choice(values, (100, len(values))).mean(axis=1) for _ in range(20)]
+    batches = range(math.ceil(whole("resamples", resamples) / 100))  # so that memory stays small
+    means = [random.choice(values, (100, len(values))).mean(axis=1) for _ in batches]
     low, high = np.quantile(means, [tail, 1 - tail])
     return float(low), float(high)
 

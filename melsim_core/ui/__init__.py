@@ -1,7 +1,24 @@
 """Widgets and figures for notebooks."""
 
+from melsim_core.ui.browser import Browser
 from melsim_core.ui.explorer import Explorer
+from melsim_core.ui.landscape import Landscape
+from melsim_core.ui.measuring import Ranks, Samples
 from melsim_core.ui.player import Player
 from melsim_core.ui.stepper import Stepper
+from melsim_core.ui.tables import Borders, Recursion
+from melsim_core.ui.writing import Keyboard, Variations
 
-__all__ = ["Explorer", "Player", "Stepper"]
+__all__ = [
+    "Borders",
+    "Browser",
+    "Explorer",
+    "Keyboard",
+    "Landscape",
+    "Player",
+    "Ranks",
+    "Recursion",
+    "Samples",
+    "Stepper",
+    "Variations",
+]

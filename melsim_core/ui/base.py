@@ -50,6 +50,8 @@ class View(anywidget.AnyWidget):
 class Panel(widgets.VBox):
     """A whole widget. Where no kernel runs, a notebook shows its `picture` instead."""
 
+    patience = 5.0  # seconds for which the picture waits for work in the background
+
     def __init__(self, *children: widgets.Widget) -> None:
         super().__init__(children)
         self.add_class("melsim")

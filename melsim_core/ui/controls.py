@@ -1,7 +1,6 @@
-"""Controls for a method and for the singer, built from what they declare."""
+"""Controls for a method, built from the options that it declares, and plain sliders."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,8 +9,7 @@ import ipywidgets as widgets
 from melsim_core.features import PITCH_FEATURES, RHYTHM_FEATURES, feature_names
 from melsim_core.melody import tidy
 from melsim_core.search.method import METHODS, Method, Option, as_text
-from melsim_core.search.singer import Singer
-from melsim_core.ui.base import Message, Wiring
+from melsim_core.ui.base import Message, Wiring, button, row
 
 NONE = "(none)"
 
@@ -122,9 +120,8 @@ class MethodControls(Wiring):
             self._try(lambda: self.method.replace(features=features), redraw=True)
 
     def _set(self, name: str, value: Any) -> None:
-        sliding = isinstance(value, float)
-        value = tidy(round(value, 6)) if sliding else value
-        self._try(lambda: self.method.replace(**{name: value}), redraw=not sliding)
+        setting = {name: _tidied(value)}
+        self._try(lambda: self.method.replace(**setting), redraw=not isinstance(value, float))
 
     def _try(self, make: Callable[[], Method], redraw: bool) -> None:
         with self.message.catching():
@@ -135,36 +132,45 @@ class MethodControls(Wiring):
                 self.show(method)
 
 
-class SingerControls(Wiring):
-    """A `box` with a slider for each of the singer's errors."""
+class Sliders(Wiring):
+    """A `box` of controls, each a widget or the arguments of `slider`, and any `buttons`.
 
-    SLIDERS = {
-        "pitch": ("Wrong pitch", 0, 0.6, 0.01, "the chance that a note is off"),
-        "modulation": ("Key slip", 0, 0.6, 0.01, "the chance that the key slips at a note"),
-        "rhythm": ("Wrong length", 0, 0.6, 0.01, "the chance that a note is too long or short"),
-        "tempo": ("Tempo change", 0, 0.6, 0.01, "the chance that the speed changes at a note"),
-        "insertion": ("Extra note", 0, 0.6, 0.01, "the chance of an extra note"),
-        "deletion": ("Missed note", 0, 0.6, 0.01, "the chance that a note is left out"),
-        "notes": ("Notes", 4, 40, 1, "how many notes of the tune are sung"),
-    }
+    Whenever one moves, `changed` is called with all their values by name.
+    """
 
-    def __init__(self, singer: Singer, changed: Callable[[Singer], object]) -> None:
+    def __init__(
+        self,
+        changed: Callable[..., object],
+        *buttons: widgets.Widget,
+        resettable: bool = True,
+        **controls: Any,
+    ) -> None:
         super().__init__()
-        self.singer, self._changed = singer, changed
+        self._changed = changed
         self.controls = {
-            name: self.watch(slider(label, getattr(singer, name), *rest), partial(self._set, name))
-            for name, (label, *rest) in self.SLIDERS.items()
+            name: self.watch(slider(*c) if isinstance(c, tuple) else c, lambda _: self.send())
+            for name, c in controls.items()
         }
-        self.box = widgets.Box(list(self.controls.values()), _dom_classes=["ms-controls"])
-
-    def show(self, singer: Singer) -> None:
-        self.singer = singer
-        with self.quietly():
-            for name, control in self.controls.items():
-                control.value = getattr(singer, name)
-
-    def _set(self, name: str, value: float) -> None:
-        self.singer = replace(
-            self.singer, **{name: round(value) if name == "notes" else round(value, 6)}
+        self._first = {name: control.value for name, control in self.controls.items()}
+        last = [row(*buttons, button("Reset", self.reset))] if resettable else []
+        self.box = widgets.Box(
+            [*self.controls.values(), *last], _dom_classes=["ms-controls", "ms-sliders"]
         )
-        self._changed(self.singer)
+
+    def send(self) -> None:
+        self._changed(**{name: _tidied(control.value) for name, control in self.controls.items()})
+
+    def restore(self) -> None:
+        """Put the controls back as they began, without calling `changed`."""
+        with self.quietly():
+            for name, value in self._first.items():
+                self.controls[name].value = value
+
+    def reset(self) -> None:
+        self.restore()
+        self.send()
+
+
+def _tidied(value: Any) -> Any:
+    """A slider's 0.30000000000000004 as 0.3, and its 2.0 as 2."""
+    return tidy(round(value, 6)) if isinstance(value, float) else value

@@ -1,8 +1,11 @@
 """The explorer: move a cost, and watch a matrix, a ranking and the MRR change together."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from html import escape
+from threading import Event
+from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
@@ -16,7 +19,7 @@ from melsim_core.search.method import Method
 from melsim_core.search.method import method as named
 from melsim_core.search.singer import Singer
 from melsim_core.ui.base import Panel, button, row
-from melsim_core.ui.controls import MethodControls, SingerControls
+from melsim_core.ui.controls import MethodControls, Sliders
 from melsim_core.ui.fields import MelodyField, as_tune
 from melsim_core.ui.matrix import MatrixView
 from melsim_core.ui.plots import Picture, draw_text, heading
@@ -24,6 +27,15 @@ from melsim_core.ui.results import RankingView, ScoreView
 from melsim_core.ui.worker import Worker
 
 LISTED = 100  # tunes in the list of songs to sing
+SINGER = {
+    "pitch": ("Wrong pitch", 0, 0.6, 0.01, "the chance that a note is off"),
+    "modulation": ("Key slip", 0, 0.6, 0.01, "the chance that the key slips at a note"),
+    "rhythm": ("Wrong length", 0, 0.6, 0.01, "the chance that a note is too long or short"),
+    "tempo": ("Tempo change", 0, 0.6, 0.01, "the chance that the speed changes at a note"),
+    "insertion": ("Extra note", 0, 0.6, 0.01, "the chance of an extra note"),
+    "deletion": ("Missed note", 0, 0.6, 0.01, "the chance that a note is left out"),
+    "notes": ("Notes", 4, 40, 1, "how many notes of the tune are sung"),
+}
 
 
 class Explorer(Panel):
@@ -49,8 +61,14 @@ class Explorer(Panel):
         self._given = as_queries(queries) if isinstance(queries, Iterable) else queries
         self._first = named(method), singer or Singer(), query
         self._seed, self._queries = seed, lru_cache(maxsize=2)(self._query_set)
+        self._queries(self._first[1])  # so that a bad count or seed is an error here and now
+        self._result: Evaluation | None = None
         self.controls = MethodControls(named(method), self._set_method)
-        self.singing = SingerControls(singer or Singer(), self._set_singer)
+        rates = {
+            name: (label, getattr(self._first[1], name), *rest)
+            for name, (label, *rest) in SINGER.items()
+        }
+        self.singing = Sliders(self._set_singer, resettable=False, **rates)
         self._worker = Worker(self.controls.message)
         self.ranking, self.scores, self.view = RankingView(), ScoreView(), MatrixView(compact=True)
         self.ranking.on("choose", self.choose)
@@ -73,23 +91,27 @@ class Explorer(Panel):
             "More": self.controls.more,
             "Singer": self.singing.box,
         }
+        if isinstance(self._given, tuple):
+            del pages["Singer"]
         tabs = widgets.Tab(list(pages.values()), titles=list(pages))
         self._code = widgets.HTML(_dom_classes=["ms-code"])
         top = row(tabs, self.ranking, self.scores, style="ms-explorer")
         super().__init__(self.field.box, top, self.controls.message, self.view, self._code)
         self.reset()
-        self._queries(self.singer)  # so that a bad count or seed is an error here
-        self._worker.wait()
 
     @property
     def method(self) -> Method:
         return self.index.method
 
     @property
+    def queries(self) -> Sequence[Query]:
+        return self._queries(self.singer)
+
+    @property
     def evaluation(self) -> Evaluation:
         """The result of the current setting on the query set."""
         self._worker.wait()
-        return self._result
+        return self._result or evaluate(self.index, self.queries)
 
     @property
     def code(self) -> str:
@@ -108,7 +130,12 @@ class Explorer(Panel):
 
     def pin(self) -> None:
         """Keep the current result, to see which queries rise and fall from here."""
-        self._measure(pinning=True)
+        if self._result and self._result.complete:
+            self.pinned, self._pinning = self._result, None
+            self.scores.show(self._result, self.pinned, self.collection)
+        else:
+            self._pinning = self.index, self.queries
+            self._measure()
 
     def choose(self, position: int) -> None:
         """Show the alignment with the tune at this place in the collection."""
@@ -120,9 +147,10 @@ class Explorer(Panel):
         method, self.singer, query = self._first
         self._worker.stop()
         self.pinned: Evaluation | None = None
+        self._pinning: tuple[Index, Sequence[Query]] | None = None  # pinned before it was done
         self.index = Index(self.collection, method)
         self.controls.show(method)
-        self.singing.show(self.singer)
+        self.singing.restore()
         self._attempt, self._song = self._seed, ""
         if query is not None:
             self._ask(query if isinstance(query, Query) else Query(as_tune(query), ()), echo=True)
@@ -144,9 +172,9 @@ class Explorer(Panel):
         finally:
             self._measure()
 
-    def _set_singer(self, singer: Singer) -> None:
+    def _set_singer(self, **rates: Any) -> None:
         self._worker.stop()
-        self.singer = singer
+        self.singer = replace(self.singer, **rates)
         with self.field.message.catching():
             if self._song:
                 self._sing(self._song)
@@ -163,7 +191,7 @@ class Explorer(Panel):
 
     def _take(self, number: int) -> None:
         with self.field.message.catching():
-            self._ask(self._queries(self.singer)[number], echo=True)
+            self._ask(self.queries[number], echo=True)
 
     def _ask(self, query: Query, echo: bool = False) -> None:
         self._search(self.index, query, None)
@@ -183,27 +211,33 @@ class Explorer(Panel):
         self.ranking.show(tunes, scores, query.answers, shown)
         self.view.show(alignment, *index.method.elements(query.melody, tunes[shown]))
 
-    def _measure(self, pinning: bool = False) -> None:
+    def _measure(self) -> None:
         index, singer = self.index, self.singer
         self._code.value = f"<pre>{escape(self.code)}</pre>"
-        self.scores.busy = True
+        self.scores.busy, self._result = True, None
 
         def show(result: Evaluation) -> None:
+            if index is not self.index or singer is not self.singer:
+                return  # overtaken by a newer setting
             self._result = result
-            if pinning and result.complete:
-                self.pinned = result
             self.scores.show(result, self.pinned, self.collection)
 
-        self._worker.start(lambda cancel: evaluate(index, self._queries(singer), show, cancel))
+        def job(cancel: Event) -> None:
+            if self._pinning and (done := evaluate(*self._pinning, cancel=cancel)).complete:
+                self.pinned, self._pinning = done, None
+            evaluate(index, self._queries(singer), show, cancel)
+
+        self._worker.start(job)
 
     def picture(self) -> Picture:
+        self._worker.wait(self.patience)
         picture = Picture(9, 3.4)
         axes = picture.subplot_mosaic("ab;cc", height_ratios=[9, 1], width_ratios=[1, 1.1])
         draw_text(axes["a"], self.ranking.table())
         self.view.draw(axes["b"])
         heading(axes["b"], self.view.along.notes.title)
-        draw_text(axes["c"], repr(self.evaluation))
+        draw_text(axes["c"], str(self._result or ""))
         return picture
 
     def __repr__(self) -> str:
-        return f"{self.method}\n{self.ranking.table()}\n{self.evaluation}"
+        return f"{self.method}\n{self.ranking.table()}\n{self._result or ''}"

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 
 from melsim_core.match.alignment import Step, crossed
 from melsim_core.search.method import Elements
+from melsim_core.search.own import OwnAlignment
 from melsim_core.ui.base import View, script
 from melsim_core.ui.plots import READABLE, draw_matrix
 from melsim_core.ui.sound import Timed, laid_over, timed
@@ -54,6 +55,8 @@ class MatrixView(View):
                 "window": self._window,
                 "heat": None if whole else _heat(alignment),
                 "costs": alignment.costs,
+                "letter": "D" if alignment.warps else "H",
+                "warps": alignment.warps,
                 "answer": alignment.answer,
                 "lag": down.lag,
                 "query": {"title": down.notes.title, "labels": down.labels, "notes": query},
@@ -110,10 +113,10 @@ class MatrixView(View):
         self.patch = {"top": rows.start, "left": columns.start, "cells": cells}
 
     def _cell(self, i: int, j: int) -> dict[str, Any]:
-        ways = self.alignment.candidates(i, j)
+        ways, own = self.alignment.candidates(i, j), isinstance(self.alignment, OwnAlignment)
         return {
             "value": next((way.total for way in ways if way.best), None),
-            "yours": self.alignment.disagreement(i, j),
+            "yours": self.alignment.disagreement(i, j) if own else None,
             "ways": [[way.kind, *way.source, way.gain, way.total, way.best] for way in ways],
         }
 

@@ -19,6 +19,12 @@ from melsim_core.ui.sound import timed
 HEARD = 120  # notes of each tune in a list
 
 
+def list_row(tunes: Collection, k: int) -> dict[str, Any]:
+    """What a list needs, to name and play a tune."""
+    notes = timed(tunes[k][:HEARD])
+    return {"position": k, "title": tunes.titles[k], "origin": tunes.origins[k], "notes": notes}
+
+
 class RankingView(View):
     """The best tunes, and the right answer wherever it came. Sends "choose" with a position."""
 
@@ -41,13 +47,10 @@ class RankingView(View):
             "chosen": chosen,
             "rows": [
                 {
-                    "position": k,
+                    **list_row(tunes, k),
                     "rank": str(rank_of(scores, k)),
-                    "title": tunes.titles[k],
-                    "origin": tunes.origins[k],
                     "score": tidy(round(scores[k], 3)) if np.isfinite(scores[k]) else None,
                     "right": k in right,
-                    "notes": timed(tunes[k][:HEARD]),
                 }
                 for k in listed
             ],

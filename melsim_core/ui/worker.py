@@ -1,7 +1,7 @@
 """Long work behind a widget: it runs in the background and gives way to the next input."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from threading import Event
 
 from melsim_core.ui.base import Message
@@ -23,10 +23,10 @@ class Worker:
     def stop(self) -> None:
         self._cancel.set()
 
-    def wait(self) -> None:
-        """Return when the latest job is done."""
+    def wait(self, seconds: float | None = None) -> None:
+        """Return when the latest job is done, or the time is up."""
         if self._last:
-            self._last.result()
+            wait([self._last], seconds)
 
     def _run(self, job: Callable[[Event], object], cancel: Event) -> None:
         try:

@@ -44,7 +44,7 @@ class Lab:
         if run:
             page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
             errors = page.locator("[data-mime-type='application/vnd.jupyter.stderr']")
-            assert not [text for text in errors.all_inner_texts() if "Traceback" in text]
+            assert "Traceback" not in (text := "".join(errors.all_inner_texts())), text
         try:
             yield page
         finally:
@@ -63,7 +63,7 @@ class Lab:
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(notebook, self.folder / name)
         with self.open(name) as page:
-            page.locator(".melsim svg, .melsim table").first.wait_for()
+            page.locator(".melsim :is(svg, table):visible").first.wait_for()
             yield page
 
     def _local(self, url):

@@ -18,13 +18,13 @@ function drawSums(state) {
     );
   });
   const rule = !ways.length ? "no path reaches it" : ways.length < 2 ? "one way in" : data.costs ? "lowest cost wins" : "highest score wins";
-  const pair = a && b ? `${a} against ${b}` : "border";
+  const pair = a && b ? `${a} against ${b}` : "on the border";
   const own = yours !== null && html("b", { class: "ms-wrong" }, `yours is ${figure(yours)} ✗`);
   const about = html(
     "div",
     { class: "ms-about" },
-    html("span", {}, html("b", {}, `H[${cell}] = ${figure(value)}`), `, ${pair}`),
-    html("span", {}, own || rule),
+    html("span", {}, html("b", {}, `${data.letter}[${cell}]: `), pair),
+    html("span", {}, own || [`${rule}: `, html("b", {}, figure(value))]),
   );
   return [about, cards];
 }

@@ -60,7 +60,8 @@ function drawGrid(state, { corner, size }) {
       const text = asked ? "?" : !shown ? null : wrong ? `${figure(yours, 2)}✗` : figure(value, 2);
       const place = { x: x(j), y: y(i) + 5, "data-value": `${i},${j}` };
       if (text) numbers.push(svg("text", { class: wrong ? "ms-value ms-wrong" : "ms-value", ...place }, text));
-      for (const [kind, si, sj, , , best] of shown ? ways : []) {
+      // In a tight grid, a faint arrow to the left would read as a minus sign.
+      for (const [kind, si, sj, , , best] of shown && roomy ? ways : []) {
         if (best && kind !== "start") pointers.push(arrow(i, j, si, sj));
       }
     }
@@ -117,7 +118,7 @@ function heatMap(choose) {
       Object.assign(canvas, { width, height });
       const bytes = new Uint8ClampedArray(pixels.buffer, pixels.byteOffset, pixels.byteLength);
       canvas.getContext("2d").putImageData(new ImageData(bytes, width, height), 0, 0);
-      caption.textContent = `query ↓ ${shape[0] - 1} × tune → ${shape[1] - 1}; brighter is better`;
+      caption.textContent = "query ↓, tune →; bright is good";
     }
     const [i, j] = [Math.floor(filled / shape[1]), filled % shape[1]];
     const points = trail.map(([, i, j]) => `${j + 0.5},${i + 0.5}`).join(" ");

@@ -149,8 +149,8 @@ function render({ model, el }) {
     "div",
     { class: compact ? "ms-matrix compact" : "ms-matrix" },
     !compact && transport,
-    html("div", { class: "ms-stage" }, heat, grid, side),
-    sums, question, status,
+    html("div", { class: "ms-stage" }, heat, grid, side, html("div", { class: "ms-working" }, sums, question)),
+    status,
   ));
 
   function drawStatus({ data, step, last, tracing }) {

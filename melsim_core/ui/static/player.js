@@ -5,7 +5,7 @@ function render({ model, el }) {
     const { rolls } = model.get("data");
     const bounds = extent(rolls.flatMap((roll) => roll.notes));
     const [width, height] = [780, clamp((bounds.high - bounds.low) * 5, 56, 96)];
-    const parts = rolls.map(({ title, role, notes, marked = [] }) => {
+    const parts = rolls.map(({ title, role, notes }) => {
       const scale = rollScale(bounds, 0, width, height);
       const [line, move] = playhead(scale);
       const name = title || (role === "query" ? "Query" : "Melody");
@@ -13,7 +13,7 @@ function render({ model, el }) {
         "svg",
         { viewBox: `0 0 ${width} ${height}`, width, role: "img", "aria-label": `Piano roll: ${name}` },
         rollFrame(scale),
-        notes.map((note, k) => rollNote(scale, note, marked.includes(k) ? "substitution now" : role)),
+        notes.map((note) => rollNote(scale, note, role)),
         line,
       );
       const control = playButton("Play", `Play ${name}`, () => [{ role, notes }], move);

@@ -9,11 +9,11 @@ function quizForm(model, reveal) {
   const form = html(
     "div",
     { class: "ms-bar" },
-    prompt, input, "and it comes from",
+    prompt, input, "from",
     button("↖ diagonal", "From the diagonal", guess("diagonal")),
     button("↑ above", "From above", guess("above")),
     button("← left", "From the left", guess("left")),
-    button("• a fresh start", "From a fresh start", guess("start")),
+    button("• start", "From a fresh start", guess("start")),
     button("Show me", "Show me", reveal),
   );
   let asked;
@@ -24,7 +24,7 @@ function quizForm(model, reveal) {
     form.hidden = !open;
     if (asked !== String(cell)) [asked, input.value] = [String(cell), ""];
     const [a, b] = [data.query.labels[cell[0] - 1], data.tune.labels[cell[1] - 1]];
-    prompt.textContent = `${a && b ? `${a} against ${b}` : "On the border"}: H[${cell}] =`;
+    prompt.textContent = `${a && b ? `${a} against ${b}` : "On the border"}: ${data.letter}[${cell}] =`;
     const marked = model.get("verdict");
     const current = model.get("quiz") && String(marked.cell) === String(cell);
     verdict.hidden = !current;

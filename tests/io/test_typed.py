@@ -1,0 +1,57 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import melsim_core as ms
+from tests.melodies import melodies
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "C4 F#4 Bb4 B4",
+        "c f# bb b",
+        "C4,F♯4, B♭4;B4",
+        " 60\t66\n70 71 ",
+        "60,66,70,71",
+        "B#3 Gb|A# Cb5",
+    ],
+)
+def test_ways_to_type_the_same_notes(text):
+    assert ms.parse_melody(text) == ms.Melody([60, 66, 70, 71])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("C4 H4", "Note 2, 'H4', is not a note"),
+        ("C4D4", "spaces between"),
+        ("C4 440", "off the keyboard"),
+        ("C4:0", "no length above 0"),
+        ("C4:1/0", "no length above 0"),
+        ("C4:-1", "no length above 0"),
+        ("C4:1,5 D4", "decimal comma"),
+        ("r ~:1", "there is none"),
+        ("nan", "not a note"),
+        (" | ", "no notes"),
+        (None, "Give text"),
+    ],
+)
+def test_typos_are_named(text, message):
+    with pytest.raises(ms.InputError, match=message):
+        ms.parse_melody(text)
+
+
+@given(melodies(least=1))
+def test_formatting_reads_back(tune):
+    again = ms.parse_melody(ms.format_melody(tune))
+    assert again.pitches.tolist() == tune.pitches.tolist()
+    assert again.onsets == pytest.approx(tune.onsets)
+
+
+@given(st.text("CGb#r~:/.,019 |-²", max_size=12))
+def test_any_text_gives_notes_or_an_input_error(text):
+    try:
+        assert len(ms.parse_melody(text)) > 0
+    except ms.InputError as fault:
+        assert str(fault).endswith(".")
