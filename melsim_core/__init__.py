@@ -6,17 +6,22 @@ The widgets are in `melsim_core.ui`, and the exercise checkers in `melsim_core.c
 from melsim_core.collection import Collection
 from melsim_core.errors import InputError
 from melsim_core.features import represent
+from melsim_core.io.audio import read_pitch_track, read_sound
+from melsim_core.io.hums import load_mir_qbsh
 from melsim_core.io.load import load_collection, read_melody
 from melsim_core.io.typed import format_melody, parse_melody
 from melsim_core.melody import Melody
 from melsim_core.search import aligners as aligners
+from melsim_core.search import dtw as dtw
 from melsim_core.search.evaluation import Evaluation, Query, evaluate
 from melsim_core.search.experiments import compare, grid, split, sweep
 from melsim_core.search.index import Index
 from melsim_core.search.measures import Rank, bootstrap, mrr, rank_of, top_k
 from melsim_core.search.method import Method, Option, method
 from melsim_core.search.singer import Singer
+from melsim_core.sound import synthesise_hum, track_pitch
 from melsim_core.table import Table
+from melsim_core.track import PitchTrack
 
 __all__ = [
     "Collection",
@@ -26,6 +31,7 @@ __all__ = [
     "Melody",
     "Method",
     "Option",
+    "PitchTrack",
     "Query",
     "Rank",
     "Singer",
@@ -36,13 +42,18 @@ __all__ = [
     "format_melody",
     "grid",
     "load_collection",
+    "load_mir_qbsh",
     "method",
     "mrr",
     "parse_melody",
     "rank_of",
     "read_melody",
+    "read_pitch_track",
+    "read_sound",
     "represent",
     "split",
     "sweep",
+    "synthesise_hum",
     "top_k",
+    "track_pitch",
 ]

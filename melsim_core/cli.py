@@ -2,15 +2,21 @@
 
 import argparse
 import json
+import math
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import melsim_core as ms
 from melsim_core.bundled import LESSONS
 from melsim_core.course.folder import copy_lessons
+from melsim_core.errors import whole
+from melsim_core.io.audio import AUDIO_SUFFIXES
+from melsim_core.io.load import MIDI_SUFFIXES
 from melsim_core.io.progress import progress
 from melsim_core.search.experiments import Sweep
 from melsim_core.search.lecture import lecture_settings, lecture_tables
@@ -53,12 +59,22 @@ def lab(options: argparse.Namespace) -> None:
 def search(options: argparse.Namespace) -> None:
     """Find the tunes that are most like a query."""
     query = _query(" ".join(options.query))
-    method, *others = _methods(options.method)
+    usual = "hum" if isinstance(query, ms.PitchTrack) else "local reach=3"
+    method, *others = _methods(options.method or usual)
     if others:
         raise ms.InputError("A search takes one value for each option. To try several, evaluate.")
     method.check(query)
     hits = ms.Index(ms.load_collection(options.collection), method).search(query, options.top)
-    rows = [[h.rank, h.score, h.melody.title, h.melody.origin, h.melody.id] for h in hits]
+    rows = [
+        [
+            h.rank,
+            h.score if h.score > -math.inf else None,
+            h.melody.title,
+            h.melody.origin,
+            h.melody.id,
+        ]
+        for h in hits
+    ]
     table = ms.Table(["rank", "score", "title", "origin", "id"], rows)
     print(json.dumps(table.records(), indent=2) if options.json else table)
 
@@ -68,9 +84,7 @@ def evaluate(options: argparse.Namespace) -> None:
     methods = [method for text in options.method or ["local"] for method in _methods(text)]
     if options.lecture and (options.method or options.held_out is not None):
         raise ms.InputError("--lecture has its own settings. Leave out --method and --held-out.")
-    songs = ms.load_collection(options.collection)
-    singer = ms.Singer(notes=options.notes).scaled(options.errors)
-    queries = singer.queries(songs, options.queries, options.seed)
+    songs, queries = _query_set(options)
     tables: dict[str, ms.Table] = {}
     if options.lecture:
         with _counting(len(lecture_settings()) * len(queries)) as report:
@@ -95,6 +109,26 @@ def evaluate(options: argparse.Namespace) -> None:
         print(*tables.values(), sep="\n\n")
 
 
+def _query_set(options: argparse.Namespace) -> tuple[ms.Collection, list[ms.Query]]:
+    if not options.hums:
+        if options.singers != "all" or options.recordings or options.mid_tune:
+            raise ms.InputError(
+                "--singers, --recordings and --mid-tune are for real hums. Give --hums."
+            )
+        songs = ms.load_collection(options.collection)
+        singer = ms.Singer(notes=options.notes).scaled(options.errors)
+        count = 200 if options.queries is None else options.queries
+        return songs, singer.queries(songs, count, options.seed)
+    if (options.collection, options.errors, options.notes) != ("default", 1, ms.Singer().notes):
+        raise ms.InputError("Real hums bring their own songs. Leave out -c, --errors and --notes.")
+    songs, hums = ms.load_mir_qbsh(
+        options.hums, options.singers, options.recordings, options.mid_tune
+    )
+    if options.queries is not None:
+        hums = Random(options.seed).sample(hums, whole("--queries", options.queries, 1, len(hums)))
+    return songs, hums
+
+
 def _paired(results: Sweep) -> ms.Table:
     changes = [(result.method, ms.compare(results[0], result)) for result in results[1:]]
     rows = [[m.description, c.difference, *c.interval(), c.rose, c.fell] for m, c in changes]
@@ -116,11 +150,18 @@ def _counting(searches: int) -> Iterator[Callable[[ms.Evaluation], None]]:
         yield report
 
 
-def _query(text: str) -> ms.Melody:
+def _query(text: str) -> ms.Melody | ms.PitchTrack:
     """A file if it looks like one, so that a mistyped name is not taken for mistyped notes."""
-    suffix = Path(text).suffix[1:]
-    named = suffix[:1].isalpha() and suffix.isalnum() and len(suffix) > 1
-    return ms.read_melody(text) if named else ms.parse_melody(text)
+    suffix = Path(text).suffix.lower()
+    if not re.fullmatch(r"\.[a-z]\w+", suffix):
+        return ms.parse_melody(text)
+    if suffix in MIDI_SUFFIXES:
+        return ms.read_melody(text)
+    if suffix not in (*AUDIO_SUFFIXES, ".pv"):
+        raise ms.InputError(
+            f"{text} is not a kind of file that can be searched for. Give MIDI, sound or .pv."
+        )
+    return ms.read_pitch_track(text)
 
 
 def _methods(text: str) -> list[ms.Method]:
@@ -183,8 +224,12 @@ def _parser() -> argparse.ArgumentParser:
     for sub in searching, measuring:
         sub.add_argument("-c", "--collection", default="default", help="a name, a file or a folder")
         sub.add_argument("--json", action="store_true", help="print JSON instead of a table")
-    searching.add_argument("query", nargs="+", help='a file, or notes such as "C4 C4 G4 G4 A4"')
-    searching.add_argument("-m", "--method", default="local", help=METHOD_HELP)
+    searching.add_argument(
+        "query", nargs="+", help='a MIDI, sound or .pv file, or notes such as "C4 C4 G4 G4 A4"'
+    )
+    searching.add_argument(
+        "-m", "--method", help=f'{METHOD_HELP} (default: "hum" for sound, else "local reach=3")'
+    )
     searching.add_argument("--top", type=int, default=10, help="how many tunes to list")
     add = measuring.add_argument
     add(
@@ -193,7 +238,7 @@ def _parser() -> argparse.ArgumentParser:
         action="append",
         help=f"{METHOD_HELP}; repeat it, or list values: gap=-1,-2",
     )
-    add("--queries", type=int, default=200, help="how many simulated queries (default: 200)")
+    add("--queries", type=int, help="how many (default: 200 simulated ones, or every hum)")
     add(
         "--errors",
         type=float,
@@ -204,4 +249,12 @@ def _parser() -> argparse.ArgumentParser:
     add("--seed", type=int, default=0, help="for the singer and the split")
     add("--held-out", type=float, metavar="SHARE", help="check the best setting on this share")
     add("--lecture", action="store_true", help="redo the two tables of Dannenberg's lecture")
+    add("--hums", metavar="FOLDER", help="use real queries, from your copy of MIR-QBSH")
+    add("--singers", default="all", help="of those: all, tuning or held-out")
+    add(
+        "--recordings",
+        action="store_true",
+        help="track the recordings, in place of the pitch files",
+    )
+    add("--mid-tune", action="store_true", help="put other notes in front of each song")
     return parser

@@ -14,11 +14,12 @@ class Lanes(NamedTuple):
     starts: np.ndarray  # [block]: its first column
     lengths: np.ndarray  # [block, lane]: the length of the tune there
     tunes: np.ndarray  # [block, lane]: its place in the collection, or -1 for an empty lane
+    size: int  # the number of tunes in the collection
 
     def share(self, part: int, parts: int) -> "Lanes":
         """One of several equal shares of the blocks."""
-        starts, lengths, tunes = (np.ascontiguousarray(a[part::parts]) for a in self[1:])
-        return Lanes(self.symbols, starts, lengths, tunes)
+        starts, lengths, tunes = (np.ascontiguousarray(a[part::parts]) for a in self[1:4])
+        return Lanes(self.symbols, starts, lengths, tunes, self.size)
 
 
 def pack(symbols: np.ndarray, firsts: np.ndarray, lengths: np.ndarray) -> Lanes:
@@ -33,4 +34,4 @@ def pack(symbols: np.ndarray, firsts: np.ndarray, lengths: np.ndarray) -> Lanes:
         # A short tune is padded with whatever follows it: the scan never reads its score there.
         notes = firsts[tunes[block]] + np.arange(width)[:, None]
         packed[:, start : start + width] = symbols.take(notes, 0, mode="clip").transpose(2, 0, 1)
-    return Lanes(packed, starts, lengths, tunes)
+    return Lanes(packed, starts, lengths, tunes, len(order))

@@ -44,6 +44,13 @@ def units(scores: ArrayLike) -> np.ndarray:
     return np.rint(np.multiply(scores, float(UNIT))).astype(np.int64)
 
 
+def narrowest(bound: int) -> Any:
+    """The smallest integer type that holds every number from -bound to bound."""
+    if bound >= 2**63:
+        raise InputError("These costs are too large to add up exactly. Use smaller ones.")
+    return np.int16 if bound < 2**15 else np.int32 if bound < 2**31 else np.int64
+
+
 @dataclass(frozen=True)
 class Scheme:
     """A way to score alignments, in units, before the lengths of the melodies are known."""
@@ -67,9 +74,7 @@ class Scheme:
         pair += int(abs(table).max(initial=0)) // grain
         deletions = n if self.mode == GLOBAL else 0
         bound = (m + 1) * (pair - insertion) - (deletions + 1) * deletion - 3 * opening
-        if bound >= 2**63:
-            raise InputError("These costs are too large to add up exactly. Use smaller ones.")
-        number = np.int16 if bound < 2**15 else np.int32 if bound < 2**31 else np.int64
+        number = narrowest(bound)
         floor = 0 if self.mode == LOCAL else -bound
         return Scoring(
             Gaps(*map(number, (insertion, deletion, opening, floor))),

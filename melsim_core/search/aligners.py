@@ -10,16 +10,15 @@ from melsim_core.errors import InputError, number, whole
 from melsim_core.features import RHYTHM_FEATURES, Representation
 from melsim_core.match.alignment import Alignment
 from melsim_core.match.lanes import Lanes
+from melsim_core.match.paths import require_room
 from melsim_core.match.recurrence import GLOBAL, LOCAL, SUBSTRING, fill, graded_pairs, scan
 from melsim_core.match.scoring import LARGEST_COST, Scheme, units
 from melsim_core.melody import Melody, as_melody, tidy
 from melsim_core.search.method import Elements, Method, Option
 from melsim_core.search.own import COSTS, OwnFunction
 from melsim_core.search.packing import Packing, distinct, listed, packed
-from melsim_core.search.threads import share
-
-MOST_CELLS = 50_000_000  # in one matrix
-CELLS_PER_THREAD = 10_000_000  # less work than this is done before a new thread has started
+from melsim_core.search.threads import scan_in_parts
+from melsim_core.track import Sung, as_notes
 
 
 def alignment_options(match: float, mismatch: float, gap: float, costs: bool) -> dict[str, Option]:
@@ -38,7 +37,9 @@ def alignment_options(match: float, mismatch: float, gap: float, costs: bool) ->
         "gap_open": Option(0, "Gap opening", f"extra {word}, once for each run of gaps", penalty),
         "reach": Option(1, "Reach", "steps apart at which a near miss is a mismatch", (1, 8, 1)),
         "rhythm_weight": Option(0.5, "Rhythm weight", "rhythm's weight beside pitch", (0, 2, 0.1)),
-        "pitch_step": Option(None, "Pitch step", "semitones to round to", None, (None, 2, 3, 4)),
+        "pitch_step": Option(
+            None, "Pitch step", "semitones to round to", None, (None, 0.5, 2, 3, 4)
+        ),
         "rhythm_step": Option(
             None, "Rhythm step", "what to round rhythm to", None, (None, 0.125, 0.25, 0.5, 1, 2)
         ),
@@ -49,7 +50,6 @@ def alignment_options(match: float, mismatch: float, gap: float, costs: bool) ->
 
 class Prepared(NamedTuple):
     lanes: Lanes
-    size: int
     longest: int
     alphabet: list[Any]  # with a substitution function: the values that the lanes' codes stand for
     table: dict[Any, np.ndarray]  # and its scores against them, for each query value met so far
@@ -103,9 +103,12 @@ class Aligner(Method):
                     f"{name} is {o[name]!r}. Give a function, or for a number use mismatch=."
                 )
 
-    def elements(self, query: Melody, tune: Melody) -> list[Elements]:
+    def elements(self, query: Sung, tune: Melody, alignment: Any) -> list[Elements]:
         written = self.representation
-        return [Elements(m, written.lag, written.labels(written.symbols(m))) for m in (query, tune)]
+        return [
+            Elements(m, written.lag, written.labels(written.symbols(m)))
+            for m in (as_notes(query), tune)
+        ]
 
     @property
     def idle(self) -> set[str]:
@@ -120,22 +123,15 @@ class Aligner(Method):
             }
         return idle
 
-    def check(self, query: Melody) -> None:
-        if len(query) <= self.representation.lag:
-            raise InputError(
-                f"The query has {'one note' if len(query) else 'no notes'}, which gives no "
-                f"{self.options['features']} to compare. Give it more notes."
-            )
+    @property
+    def least_notes(self) -> int:
+        return self.representation.lag + 1
 
-    def align(self, query: Melody, tune: Melody, prepared: Any = None) -> Alignment:
+    def align(self, query: Sung, tune: Melody, prepared: Any = None) -> Alignment:
         """The matrix of one query against one tune, with its best paths."""
-        down = self.representation.symbols(as_melody("query", query))
+        down = self.representation.symbols(as_notes(query))
         along = self.representation.symbols(as_melody("tune", tune))
-        if len(down) * len(along) > MOST_CELLS:
-            raise InputError(
-                f"Melodies of {len(query):,} and {len(tune):,} notes need more than "
-                f"{MOST_CELLS:,} cells. Align a part, such as tune[:1000]."
-            )
+        require_room(len(down), len(along))
         if self.substitution:
             (kinds, rows), (alphabet, columns) = distinct(down), distinct(along)
             table = self._table(kinds, self.representation.values(alphabet), {})
@@ -154,24 +150,22 @@ class Aligner(Method):
             return collection.remember(listed, self.representation)
         packing = Packing(self.representation, coded=bool(self.substitution))
         lanes, alphabet = collection.remember(packed, packing)
-        return Prepared(lanes, len(collection), int(lanes.lengths.max()), alphabet, {})
+        return Prepared(lanes, int(lanes.lengths.max()), alphabet, {})
 
-    def scores(self, query: Melody, prepared: Any, threads: int) -> np.ndarray:
-        symbols = self.representation.symbols(query)
+    def scores(self, query: Sung, prepared: Any, threads: int) -> np.ndarray:
+        symbols = self.representation.symbols(as_notes(query))
         if self.own:
             values = self.representation.values(symbols)
             return np.array([self.own.run(values, tune)[1] for tune in prepared], dtype=float)
         kinds, rows = distinct(symbols)
         table = self._table(kinds, prepared.alphabet, prepared.table) if self.substitution else None
         gaps, grades, table, _ = scoring = self.scheme.narrowed(len(rows), prepared.longest, table)
-        lanes, scores = prepared.lanes, np.empty(prepared.size)
-        cells = len(rows) * lanes.symbols[0].size
-        parts = max(1, min(threads, cells // CELLS_PER_THREAD, len(lanes.starts)))
+        scores = np.empty(prepared.lanes.size)
 
-        def work(part: int) -> None:
-            scan(rows, kinds, lanes.share(part, parts), grades, table, gaps, self.mode, scores)
+        def work(lanes: Lanes) -> None:
+            scan(rows, kinds, lanes, grades, table, gaps, self.mode, scores)
 
-        share(work, parts)
+        scan_in_parts(work, prepared.lanes, len(rows), threads)
         return scoring.decimal(scores)
 
     def _table(self, kinds: np.ndarray, alphabet: list[Any], known: dict[Any, Any]) -> np.ndarray:

@@ -9,26 +9,26 @@ from threading import Event
 import numpy as np
 
 from melsim_core.errors import InputError
-from melsim_core.melody import Melody, as_melody
 from melsim_core.search.index import Index
 from melsim_core.search.measures import Rank, bootstrap, mrr, rank_of, reciprocal_rank, top_k
 from melsim_core.search.method import Method
 from melsim_core.search.threads import share
+from melsim_core.track import Sung, as_sung
 
 REPORT_EVERY = 0.1  # seconds
 
 
 @dataclass(frozen=True)
 class Query:
-    """A melody to search for, and the ids of the tunes that count as finding it."""
+    """A melody or a pitch track to search for, and the ids of the tunes that count as finding it."""
 
-    melody: Melody
+    melody: Sung
     answers: tuple[str, ...]
     kind: str = ""  # of a simulated query: good, partial, reordered or unknown
     errors: tuple[tuple[str, int], ...] = ()  # and its planted errors, each with its note
 
     def __post_init__(self) -> None:
-        as_melody("query", self.melody)
+        as_sung(self.melody)
         answers = [self.answers] if isinstance(self.answers, str) else self.answers
         object.__setattr__(self, "answers", tuple(answers))
 

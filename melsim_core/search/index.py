@@ -7,10 +7,11 @@ import numpy as np
 
 from melsim_core.collection import as_collection
 from melsim_core.errors import InputError, whole
-from melsim_core.melody import Melody, as_melody, tidy
+from melsim_core.melody import Melody, tidy
 from melsim_core.search.method import Method
 from melsim_core.search.method import method as named
 from melsim_core.search.threads import CORES
+from melsim_core.track import Sung, as_sung
 
 
 class Hit(NamedTuple):
@@ -42,18 +43,18 @@ class Index:
         self.threads = whole("threads", threads)
         self.prepared = self.method.prepare(self.collection)
 
-    def scores(self, query: Melody) -> np.ndarray:
+    def scores(self, query: Sung) -> np.ndarray:
         """Every tune's score, in the collection's order. Higher is better."""
-        return self.method.scores(as_melody("query", query), self.prepared, self.threads)
+        return self.method.scores(as_sung(query), self.prepared, self.threads)
 
-    def search(self, query: Melody, top: int = 10) -> list[Hit]:
+    def search(self, query: Sung, top: int = 10) -> list[Hit]:
         """The best tunes, best first."""
-        self.method.check(as_melody("query", query))
+        self.method.check(as_sung(query))
         scores = self.scores(query)
         found = enumerate(leaders(scores, whole("top", top)), start=1)
         return [Hit(self.collection[k], tidy(scores[k]), rank) for rank, k in found]
 
-    def align(self, query: Melody, tune: Melody) -> Any:
+    def align(self, query: Sung, tune: Melody) -> Any:
         """How one tune got its score."""
         return self.method.align(query, tune, self.prepared)
 
@@ -65,5 +66,5 @@ def leaders(scores: np.ndarray, top: int) -> list[int]:
     """Where the best scores are, best first, found without sorting the rest."""
     top = min(top, len(scores))
     cut = np.partition(scores, -top)[-top]
-    near = np.flatnonzero((scores >= cut) & (scores > -np.inf))
+    near = np.flatnonzero(scores >= cut)
     return near[np.argsort(-scores[near], kind="stable")[:top]].tolist()

@@ -8,8 +8,10 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from melsim_core.collection import Collection
-from melsim_core.errors import unknown
-from melsim_core.melody import Melody, note_name
+from melsim_core.errors import InputError, unknown
+from melsim_core.melody import Melody
+from melsim_core.sound import require_tune
+from melsim_core.track import PitchTrack, Sung
 
 
 class Option(NamedTuple):
@@ -29,6 +31,7 @@ class Elements(NamedTuple):
     notes: Melody
     lag: int
     labels: list[str]
+    frames: bool = False  # whether the notes are slices of time, to be played joined up
 
 
 METHODS: dict[str, type["Method"]] = {}
@@ -55,24 +58,36 @@ class Method(ABC):
         """Whatever can be worked out before a query comes."""
 
     @abstractmethod
-    def scores(self, query: Melody, prepared: Any, threads: int) -> np.ndarray:
+    def scores(self, query: Sung, prepared: Any, threads: int) -> np.ndarray:
         """A score for each tune, in the collection's order. Higher is better."""
 
     @abstractmethod
-    def align(self, query: Melody, tune: Melody, prepared: Any = None) -> Any:
+    def align(self, query: Sung, tune: Melody, prepared: Any = None) -> Any:
         """An explanation of one tune's score."""
 
-    def elements(self, query: Melody, tune: Melody) -> list[Elements]:
-        """The query as the rows of the explanation, and the tune as its columns."""
-        return [Elements(m, 0, list(map(note_name, m.pitches))) for m in (query, tune)]
+    @abstractmethod
+    def elements(self, query: Sung, tune: Melody, alignment: Any) -> list[Elements]:
+        """The query as the rows of that explanation, and the tune as its columns."""
 
     @property
     def idle(self) -> set[str]:
         """The options that have no effect, given the others."""
         return set()
 
-    def check(self, query: Melody) -> None:  # noqa: B027
+    @property
+    def least_notes(self) -> int:
+        """The fewest notes that give this method something to compare."""
+        return 2
+
+    def check(self, query: Sung) -> None:
         """Raise InputError for a query that is too slight to rank anything by."""
+        if isinstance(query, PitchTrack):
+            require_tune(query)
+        elif len(query) < self.least_notes:
+            raise InputError(
+                f"The query has {'one note' if len(query) else 'no notes'}, which gives "
+                f"{self.description} nothing to compare. Give it more notes."
+            )
 
     def replace(self, **options: Any) -> Self:
         """The same method with some options changed."""

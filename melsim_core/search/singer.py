@@ -13,37 +13,42 @@ from melsim_core.search.evaluation import Query
 KINDS = ("good", "partial", "reordered", "unknown")
 USUAL_MIX = {"good": 0.7, "partial": 0.15, "reordered": 0.15}
 ERRORS = ("pitch", "modulation", "rhythm", "tempo", "insertion", "deletion")
+FAULTS = (*ERRORS, "merging", "jitter")
 
 
 @dataclass(frozen=True)
 class Singer:
     """Sings about `notes` notes in a key and tempo of their own, with errors at these rates.
 
-    Each rate is the chance of that error at any one note. With the same seed, raising a rate
-    adds errors and leaves the rest of the performance as it was.
+    Each rate is the chance of that error at any one note, on an average day. With the same seed,
+    raising a rate adds errors and leaves the rest of the performance as it was. The defaults
+    are fitted to real hums, as our transcription hears them (see docs/singer.md).
 
     >>> scale = Melody([60, 62, 64, 65, 67, 69, 71, 72], id="scale")
     >>> Singer().scaled(0).sing(scale).melody
     <Melody, 8 notes: D4 E4 F#4 G4 A4 B4 C#5 D5>
     """
 
-    pitch: float = 0.12  # one note is off
-    modulation: float = 0.05  # the key slips, and stays slipped
-    rhythm: float = 0.15  # one note is too long or too short
-    tempo: float = 0.05  # the speed changes, and stays changed
+    pitch: float = 0.16  # one note is off
+    modulation: float = 0.11  # the key slips, and stays slipped
+    rhythm: float = 0.03  # one note is too long or too short
+    tempo: float = 0.01  # the speed changes, and stays changed
     insertion: float = 0.05  # an extra note
-    deletion: float = 0.05  # a note left out
+    deletion: float = 0.01  # a note left out
+    merging: float = 0.5  # a repeated note is run into the one before: a deletion of its own
+    jitter: float = 0.24  # not a rate: how far every note's length strays, in doublings
+    spread: float = 0.4  # not a rate: how far good and bad days differ, as a natural logarithm
     notes: int = 18
 
     def __post_init__(self) -> None:
-        for error in ERRORS:
-            number(f"The singer's {error} rate", getattr(self, error), 0, 1)
+        for name in (*FAULTS, "spread"):
+            number(f"The singer's {name}", getattr(self, name), 0, 1)
         object.__setattr__(self, "notes", whole("The singer's number of notes", self.notes, 2))
 
     def scaled(self, times: float) -> "Singer":
         """A singer who makes every error so many times as often."""
         times = number("times", times, low=0)
-        rates = {error: round(min(1, times * getattr(self, error)), 9) for error in ERRORS}
+        rates = {error: round(min(1, times * getattr(self, error)), 9) for error in FAULTS}
         return replace(self, **rates)
 
     def sing(
@@ -94,12 +99,15 @@ class Singer:
     def _performed(
         self, pitches: np.ndarray, beats: np.ndarray, random: np.random.Generator
     ) -> tuple[Melody, tuple[tuple[str, int], ...]]:
-        key, pace = int(random.integers(-5, 6)), 2 ** random.uniform(-0.4, 0.4)
+        key, pace = int(random.integers(-12, 3)), 2 ** random.uniform(-0.5, 0.5)
+        day = np.exp(self.spread * random.normal() - self.spread**2 / 2)  # 1 on average
+        rates = np.tile([getattr(self, error) * day for error in ERRORS], (len(pitches), 1))
+        rates[1:, ERRORS.index("deletion")] += self.merging * day * (np.diff(pitches) == 0)
         # Every die is cast whether or not it is needed, so that one error never moves another.
-        rates = [getattr(self, error) for error in ERRORS]
-        slips = (random.random((len(pitches), len(ERRORS))) < rates).tolist()
-        signs = random.choice([-1, 1], (len(pitches), len(ERRORS))).tolist()
-        sizes = random.random((len(pitches), 2)).tolist()
+        slips = (random.random(rates.shape) < rates).tolist()
+        signs = random.choice([-1, 1], rates.shape).tolist()
+        sizes = random.random((len(pitches), 3)).tolist()
+        beats = beats * 2 ** (self.jitter * random.normal(size=len(beats)))
         sung: list[float] = []
         lengths: list[float] = []
         errors: list[tuple[str, int]] = []
@@ -116,9 +124,12 @@ class Singer:
             errors += [(error, len(sung) + (error == "insertion")) for error in made]
             key += made.get("modulation", 0)
             pace *= 1.25 ** made.get("tempo", 0)
-            pitch += key + made.get("pitch", 0) * (1 if sizes[k][0] < 0.8 else 2)
+            pitch += key + made.get("pitch", 0) * (
+                1 if sizes[k][0] < 0.7 else 2 if sizes[k][0] < 0.9 else 4
+            )
             length *= pace * (1.4 + 0.6 * sizes[k][1]) ** made.get("rhythm", 0)
-            parts = [pitch, pitch + made["insertion"]] if "insertion" in made else [pitch]
+            extra = pitch + made.get("insertion", 0) * (sizes[k][2] < 0.6)  # or else a repeat
+            parts = [pitch, extra] if "insertion" in made else [pitch]
             sung += parts
             lengths += [length / len(parts)] * len(parts)
         return Melody(np.clip(sung, 0, 127), lengths), tuple(errors)

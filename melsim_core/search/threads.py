@@ -5,7 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numba
 
+from melsim_core.match.lanes import Lanes
+
 CORES: int = numba.config.NUMBA_NUM_THREADS
+CELLS_PER_THREAD = 10_000_000  # less work than this is done before a new thread has started
 
 
 def share(work: Callable[[int], object], parts: int) -> None:
@@ -18,3 +21,10 @@ def share(work: Callable[[int], object], parts: int) -> None:
         work(0)
         for other in others:
             other.result()
+
+
+def scan_in_parts(work: Callable[[Lanes], object], lanes: Lanes, rows: int, threads: int) -> None:
+    """Give each thread a share of the tunes, if `rows` for each of them is work enough."""
+    cells = rows * lanes.symbols[0].size
+    parts = max(1, min(threads, cells // CELLS_PER_THREAD, len(lanes.starts)))
+    share(lambda part: work(lanes.share(part, parts)), parts)

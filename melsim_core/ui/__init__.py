@@ -5,6 +5,7 @@ from melsim_core.ui.explorer import Explorer
 from melsim_core.ui.landscape import Landscape
 from melsim_core.ui.measuring import Ranks, Samples
 from melsim_core.ui.player import Player
+from melsim_core.ui.recorder import Recorder
 from melsim_core.ui.stepper import Stepper
 from melsim_core.ui.tables import Borders, Recursion
 from melsim_core.ui.writing import Keyboard, Variations
@@ -17,6 +18,7 @@ __all__ = [
     "Landscape",
     "Player",
     "Ranks",
+    "Recorder",
     "Recursion",
     "Samples",
     "Stepper",

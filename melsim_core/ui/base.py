@@ -38,11 +38,11 @@ class View(anywidget.AnyWidget):
     data = traitlets.Dict().tag(sync=True)
 
     def on(self, event: str, handler: Callable[..., object]) -> None:
-        """Call `handler` with the details of each such event that the browser sends."""
+        """Call `handler` with the bytes and details of each such event that the browser sends."""
 
-        def receive(_: object, message: dict[str, Any], buffers: object) -> None:
+        def receive(_: object, message: dict[str, Any], buffers: list[bytes]) -> None:
             if message["event"] == event:
-                handler(**message["details"])
+                handler(*buffers, **message["details"])
 
         self.on_msg(receive)
 

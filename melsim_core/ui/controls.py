@@ -100,9 +100,9 @@ class MethodControls(Wiring):
                     )
             else:
                 choices = list(dict.fromkeys([*option.choices, value]))
-                control.options = [("default" if c is None else as_text(c), c) for c in choices]
+                control.options = [("automatic" if c is None else as_text(c), c) for c in choices]
                 control.index = choices.index(value)
-            control.disabled = name in self.method.idle
+            control.disabled = name in self.method.idle and value == option.default
         return [control]
 
     def _switch(self, name: str) -> None:

@@ -18,15 +18,15 @@ from melsim_core.search.index import Index
 from melsim_core.search.method import Method
 from melsim_core.search.method import method as named
 from melsim_core.search.singer import Singer
+from melsim_core.track import Sung
 from melsim_core.ui.base import Panel, button, row
 from melsim_core.ui.controls import MethodControls, Sliders
-from melsim_core.ui.fields import MelodyField, as_tune
+from melsim_core.ui.fields import MelodyField, as_query, songs_to_offer
 from melsim_core.ui.matrix import MatrixView
 from melsim_core.ui.plots import Picture, draw_text, heading
 from melsim_core.ui.results import RankingView, ScoreView
 from melsim_core.ui.worker import Worker
 
-LISTED = 100  # tunes in the list of songs to sing
 SINGER = {
     "pitch": ("Wrong pitch", 0, 0.6, 0.01, "the chance that a note is off"),
     "modulation": ("Key slip", 0, 0.6, 0.01, "the chance that the key slips at a note"),
@@ -34,6 +34,8 @@ SINGER = {
     "tempo": ("Tempo change", 0, 0.6, 0.01, "the chance that the speed changes at a note"),
     "insertion": ("Extra note", 0, 0.6, 0.01, "the chance of an extra note"),
     "deletion": ("Missed note", 0, 0.6, 0.01, "the chance that a note is left out"),
+    "merging": ("Merged note", 0, 1, 0.01, "the chance that a repeated note is run into the last"),
+    "jitter": ("Loose timing", 0, 0.6, 0.01, "how far every note's length strays"),
     "notes": ("Notes", 4, 40, 1, "how many notes of the tune are sung"),
 }
 
@@ -50,7 +52,7 @@ class Explorer(Panel):
         self,
         collection: Iterable[Melody] | None = None,
         method: Method | str = "local",
-        query: Query | Melody | str | None = None,
+        query: Query | Sung | str | None = None,
         queries: Iterable[Query] | int = 100,
         singer: Singer | None = None,
         seed: int = 0,
@@ -74,12 +76,9 @@ class Explorer(Panel):
         self.ranking.on("choose", self.choose)
         self.scores.on("query", self._take)
 
-        songs = [id for id in load_collection("songbook").ids if id in tunes.ids] or tunes.ids[
-            :LISTED
-        ]
         self.field = MelodyField(
             "Query",
-            {id: tunes.titles[tunes.position(id)] for id in songs},
+            songs_to_offer(tunes),
             self._sing,
             lambda melody: self._ask(Query(melody, ())),
             button("Sing again", self._sing_again, "The simulated singer has another go"),
@@ -153,7 +152,7 @@ class Explorer(Panel):
         self.singing.restore()
         self._attempt, self._song = self._seed, ""
         if query is not None:
-            self._ask(query if isinstance(query, Query) else Query(as_tune(query), ()), echo=True)
+            self._ask(query if isinstance(query, Query) else Query(as_query(query), ()), echo=True)
         elif isinstance(self._given, tuple):
             self._take(0)
         else:
@@ -167,6 +166,7 @@ class Explorer(Panel):
 
     def _set_method(self, method: Method) -> None:
         self._worker.stop()
+        self.scores.busy = True
         try:
             self._search(Index(self.collection, method), self.query, self._chosen)
         finally:
@@ -209,7 +209,7 @@ class Explorer(Panel):
         alignment = index.align(query.melody, tunes[shown])
         self.index, self.query, self._chosen = index, query, chosen
         self.ranking.show(tunes, scores, query.answers, shown)
-        self.view.show(alignment, *index.method.elements(query.melody, tunes[shown]))
+        self.view.show(alignment, *index.method.elements(query.melody, tunes[shown], alignment))
 
     def _measure(self) -> None:
         index, singer = self.index, self.singer

@@ -4,15 +4,29 @@ from collections.abc import Callable, Mapping
 
 import ipywidgets as widgets
 
+from melsim_core.collection import Collection
+from melsim_core.io.load import load_collection
 from melsim_core.io.typed import format_melody, parse_melody
 from melsim_core.melody import Melody
+from melsim_core.track import Sung, as_notes, as_sung
 from melsim_core.ui.base import Message, Wiring, row
 from melsim_core.ui.controls import dropdown
 
 
-def as_tune(melody: Melody | str) -> Melody:
+def songs_to_offer(tunes: Collection) -> dict[str, str]:
+    """The ids and titles for a list: those of the songbook, or else the collection's first."""
+    known = set(load_collection("songbook").ids)
+    labels = [(id, title) for id, title in zip(tunes.ids, tunes.titles, strict=True) if id in known]
+    return dict(labels or zip(tunes.ids[:100], tunes.titles, strict=False))
+
+
+def as_query(query: Sung | str) -> Sung:
     """Widgets take typed notes wherever they take a melody."""
-    return melody if isinstance(melody, Melody) else parse_melody(melody)
+    return parse_melody(query) if isinstance(query, str) else as_sung(query)
+
+
+def as_tune(melody: Sung | str) -> Melody:
+    return as_notes(as_query(melody))
 
 
 class MelodyField(Wiring):
@@ -40,9 +54,9 @@ class MelodyField(Wiring):
         line = row(self.picker, self.text, *buttons, style="ms-field")
         self.box = widgets.VBox([line, self.message])
 
-    def show(self, melody: Melody, id: str = "") -> None:
+    def show(self, melody: Sung, id: str = "") -> None:
         with self.quietly():
-            self.text.value = format_melody(melody)
+            self.text.value = format_melody(as_notes(melody))
             self.picker.value = id if id in self._titles else ""
         self.message.say("")
 

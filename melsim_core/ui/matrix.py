@@ -9,12 +9,12 @@ import traitlets
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 
-from melsim_core.match.alignment import Step, crossed
+from melsim_core.match.paths import Paths, Step
 from melsim_core.search.method import Elements
 from melsim_core.search.own import OwnAlignment
 from melsim_core.ui.base import View, script
 from melsim_core.ui.plots import READABLE, draw_matrix
-from melsim_core.ui.sound import Timed, laid_over, timed
+from melsim_core.ui.sound import Timed, laid_over, timed, warped
 from melsim_core.ui.theme import HEAT
 
 END = -1  # the step at which the matrix is full and the path traced
@@ -38,7 +38,7 @@ class MatrixView(View):
     quiz = traitlets.Bool(False).tag(sync=True)
     verdict = traitlets.Dict().tag(sync=True)
 
-    def show(self, alignment: Any, down: Elements, along: Elements) -> None:
+    def show(self, alignment: Paths, down: Elements, along: Elements) -> None:
         """Show another alignment, at the same stage as the last."""
         self.alignment, self.down, self.along = alignment, down, along
         rows, columns = shape = alignment.H.shape
@@ -59,6 +59,7 @@ class MatrixView(View):
                 "warps": alignment.warps,
                 "answer": alignment.answer,
                 "lag": down.lag,
+                "frames": down.frames,
                 "query": {"title": down.notes.title, "labels": down.labels, "notes": query},
                 "tune": {"title": along.notes.title, "labels": along.labels, "notes": tune},
                 "paths": [self._path(steps, query, tune) for steps in paths[:wanted]],
@@ -113,30 +114,35 @@ class MatrixView(View):
         self.patch = {"top": rows.start, "left": columns.start, "cells": cells}
 
     def _cell(self, i: int, j: int) -> dict[str, Any]:
-        ways, own = self.alignment.candidates(i, j), isinstance(self.alignment, OwnAlignment)
+        ways, matrix = self.alignment.ways(i, j), self.alignment
         return {
             "value": next((way.total for way in ways if way.best), None),
-            "yours": self.alignment.disagreement(i, j) if own else None,
+            "yours": matrix.disagreement(i, j) if isinstance(matrix, OwnAlignment) else None,
             "ways": [[way.kind, *way.source, way.gain, way.total, way.best] for way in ways],
         }
 
     def _path(self, steps: list[Step], query: Timed, tune: Timed) -> dict[str, Any]:
         lag = self.down.lag
-        moves = [[step.kind, *cell] for step in steps for cell in crossed(step)]
+        moves = [[step.kind, *cell] for step in steps for cell in self.alignment.crossed(step)]
         start = steps[0].source if steps else self.alignment.ends[0]
-        paired = [start] * lag + [
-            (i, j) for kind, i, j in moves if kind in ("match", "substitution")
-        ]
-        pairs = [(i - 1 + lag, j - 1 + lag) for i, j in paired] if query and tune else []
-        return {"start": start, "moves": moves, "together": laid_over(query, tune, pairs)}
+        if self.alignment.warps:
+            together = warped(query, tune, [(i - 1 + lag, j - 1 + lag) for _, i, j in moves])
+        else:
+            paired = [(i, j) for kind, i, j in moves if kind in ("match", "substitution")]
+            pairs = [(i - 1 + lag, j - 1 + lag) for i, j in [start] * lag + paired]
+            together = laid_over(query, tune, pairs if query and tune else [])
+        return {"start": start, "moves": moves, "together": together}
 
 
-def _heat(alignment: Any) -> dict[str, Any]:
+def _heat(alignment: Paths) -> dict[str, Any]:
     """The matrix as a small image, brighter where it is better."""
     lines = (
         np.linspace(0, size - 1, min(size, most)).round().astype(int)
         for size, most in zip(alignment.H.shape, HEAT_PIXELS, strict=True)
     )
-    sample = np.ma.masked_invalid(alignment.goodness(*np.ix_(*lines)))
+    sample = np.ma.masked_invalid(alignment.shown(alignment.H[np.ix_(*lines)]))
+    sample = -sample if alignment.costs else sample
+    if alignment.warps:  # costs only grow on the way down, so each row is shaded by itself
+        sample = -np.ma.sqrt(sample.max(axis=1, keepdims=True) - sample)
     pixels = colormaps[HEAT]((sample - sample.min()) / (np.ptp(sample) or 1), bytes=True)
     return {"height": sample.shape[0], "width": sample.shape[1], "pixels": pixels.tobytes()}

@@ -11,7 +11,10 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from melsim_core.melody import Melody, note_name
 from melsim_core.search.method import Elements
+from melsim_core.sound import Sound
 from melsim_core.table import Table
+from melsim_core.track import PitchTrack
+from melsim_core.transcription import BEATS_A_SECOND
 from melsim_core.ui.theme import COLOURS, HEAT
 
 DPI = 90
@@ -36,16 +39,27 @@ def heading(axes: Axes, text: str) -> None:
     axes.set_title(text, loc="left", fontsize=10, parse_math=False)
 
 
-def draw_roll(axes: Axes, melody: Melody, role: str = "tune", title: str = "") -> None:
+def draw_roll(axes: Axes, melody: Melody, role: str = "tune", from_zero: bool = True) -> None:
     """A piano roll: time runs to the right and pitch upwards."""
-    starts = melody.onsets - melody.onsets[:1]
+    starts = melody.onsets - melody.onsets[:1] * from_zero
     axes.hlines(melody.pitches, starts, starts + melody.durations * 0.9, COLOURS[role], lw=6)
     axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
     axes.yaxis.set_major_formatter(FuncFormatter(lambda pitch, _: note_name(pitch)))
     axes.margins(0.01, 0.15)
     axes.spines[["top", "right"]].set_visible(False)
     axes.set_xlabel("beats")
-    heading(axes, title or melody.title)
+    heading(axes, melody.title)
+
+
+def draw_hum(above: Axes, below: Axes, sound: Sound, track: PitchTrack) -> None:
+    """A waveform, and under it the pitch track with the notes found in it."""
+    above.plot(np.arange(len(sound.samples)) / sound.rate, sound.samples, COLOURS["query"], lw=0.4)
+    above.axis("off")
+    heading(above, track.id)
+    draw_roll(below, track.notes.faster(BEATS_A_SECOND).replace(id="", title=""), from_zero=False)
+    below.plot(track.times, track.pitches, ".", color=COLOURS["query"], ms=3)
+    below.set_xlabel("seconds")
+    below.sharex(above)
 
 
 def draw_matrix(
@@ -71,7 +85,7 @@ def draw_matrix(
         axes.set_xticks(range(matrix.shape[1]), ["", *along.labels])
         axes.set_yticks(range(matrix.shape[0]), ["", *down.labels])
         for i, j in np.argwhere(~np.isnan(matrix)):
-            axes.text(j, i, f"{matrix[i, j]:.3g}", ha="center", va="center")
+            axes.text(j, i, f"{matrix[i, j]:.3g}".replace("inf", "∞"), ha="center", va="center")
 
 
 def draw_text(axes: Axes, text: str | Table) -> None:

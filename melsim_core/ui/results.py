@@ -1,6 +1,6 @@
 """The explorer's two lists: the ranking for one query, and the score over many."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,7 @@ class RankingView(View):
         answers: Sequence[str],
         chosen: int,
         top: int = 8,
+        extra: Callable[[int], dict[str, Any]] = lambda position: {},
     ) -> None:
         right = [tunes.position(id) for id in answers]
         listed = leaders(scores, top)
@@ -51,6 +52,7 @@ class RankingView(View):
                     "rank": str(rank_of(scores, k)),
                     "score": tidy(round(scores[k], 3)) if np.isfinite(scores[k]) else None,
                     "right": k in right,
+                    **extra(k),
                 }
                 for k in listed
             ],

@@ -9,9 +9,10 @@ from melsim_core.io.load import load_collection
 from melsim_core.melody import Melody
 from melsim_core.search.method import Method
 from melsim_core.search.method import method as named
+from melsim_core.track import Sung
 from melsim_core.ui.base import Panel, button
 from melsim_core.ui.controls import MethodControls
-from melsim_core.ui.fields import MelodyField, as_tune
+from melsim_core.ui.fields import MelodyField, as_query, as_tune
 from melsim_core.ui.matrix import MatrixView
 from melsim_core.ui.plots import Picture, heading
 from melsim_core.ui.quiz import judge
@@ -29,14 +30,14 @@ class Stepper(Panel):
 
     def __init__(
         self,
-        query: Melody | str = "A4 G4 F4 C4",
+        query: Sung | str = "A4 G4 F4 C4",
         tune: Melody | str = "C4 D4 A4 G4 E4 C4 D4 G4",
         method: Method | str = LECTURE,
         at: tuple[int, int] | None = (2, 4),
         controls: Sequence[str] | None = None,
         predict: bool = False,
     ) -> None:
-        self._first = as_tune(query), as_tune(tune), named(method), at, predict
+        self._first = as_query(query), as_tune(tune), named(method), at, predict
         self.view = MatrixView()
         self.view.on("guess", self._judge)
         self.controls = MethodControls(named(method), lambda new: self.show(method=new), controls)
@@ -67,14 +68,14 @@ class Stepper(Panel):
         self.fields["Tune"].show(tune)
 
     def show(
-        self, query: Melody | None = None, tune: Melody | None = None, method: Method | None = None
+        self, query: Sung | None = None, tune: Melody | None = None, method: Method | None = None
     ) -> None:
         query = self.query if query is None else query
         tune = self.tune if tune is None else tune
         method = method or self.method
         self.alignment = method.align(query, tune)
         self.query, self.tune, self.method = query, tune, method
-        self.view.show(self.alignment, *method.elements(query, tune))
+        self.view.show(self.alignment, *method.elements(query, tune, self.alignment))
 
     def _use(self, role: str, melody: Melody) -> None:
         self.show(*((melody, None) if role == "Query" else (None, melody)))

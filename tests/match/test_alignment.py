@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import LCSseq, Levenshtein
 
 import melsim_core as ms
-from melsim_core.match.alignment import crossed
 from tests.melodies import aligners, letters, melodies
 
 
@@ -82,7 +81,8 @@ def test_every_tied_path_is_found_once(query, tune, opening, mismatch):
     ]
     move = {"match": "P", "substitution": "P", "insertion": "I", "deletion": "D"}
     found = [
-        "".join(move[s.kind] * len(crossed(s)) for s in path) for path in alignment.tracebacks()
+        "".join(move[s.kind] * len(alignment.crossed(s)) for s in path)
+        for path in alignment.tracebacks()
     ]
     assert sorted(found) == sorted(expected)
 

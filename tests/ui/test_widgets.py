@@ -23,6 +23,8 @@ def test_every_option_of_every_method_moves_the_explorer(name):
     controls["method"].value = name
     expected = ms.method(name)
     for option, declared in expected.declared.items():
+        if option in expected.idle:
+            continue
         if declared.slider:
             value = controls[option].value = round(controls[option].max - declared.slider[2], 6)
         elif declared.choices:

@@ -1,6 +1,8 @@
 // A cell's arithmetic, and the two piano rolls joined by the path.
 
 const FROM = { match: "↖", substitution: "↖", insertion: "↑", deletion: "←", start: "•" };
+const WARPS = { match: "in tune", substitution: "off pitch", insertion: "query lingers", deletion: "query hurries" };
+const stepName = (data, kind) => (data.warps && WARPS[kind]) || kind;
 
 function drawSums(state) {
   const { data, cell } = state;
@@ -13,7 +15,7 @@ function drawSums(state) {
     return html(
       "div",
       { class: `ms-way ${kind} ${best ? "best" : ""}` },
-      html("span", {}, `${FROM[kind]} ${kind}${length > 1 ? ` ×${length}` : ""}`),
+      html("span", {}, `${FROM[kind]} ${stepName(data, kind)}${length > 1 && !data.warps ? ` ×${length}` : ""}`),
       html("span", {}, kind === "start" ? "" : sum, html("b", {}, figure(total)), best && (winners > 1 ? " ✓ tie" : " ✓")),
     );
   });
@@ -56,7 +58,7 @@ function drawRolls(state, width) {
     return { centre, head: playhead(scale), parts: [rollFrame(scale), bars] };
   });
 
-  const dense = trail.length > 45;
+  const dense = trail.length > 45 || data.frames;
   const badge = (kind, x) => !dense && svg("g", { class: `ms-badge ${kind}` },
     svg("circle", { cx: x, cy: height + gap / 2, r: 7 }),
     svg("text", { x, y: height + gap / 2 + 4.5 }, SIGNS[kind]));
@@ -77,5 +79,5 @@ function drawRolls(state, width) {
   return { drawing, moveQuery: query.head[1], moveTune: tune.head[1] };
 }
 
-const legend = () =>
-  Object.entries(SIGNS).map(([kind, sign]) => html("span", { class: `ms-key ${kind}` }, html("i", {}, sign), kind));
+const legend = (data) =>
+  Object.entries(SIGNS).map(([kind, sign]) => html("span", { class: `ms-key ${kind}` }, html("i", {}, sign), stepName(data, kind)));

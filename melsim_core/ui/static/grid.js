@@ -107,7 +107,7 @@ function heatMap(choose) {
     const cell = [(clientY - top) / height, (clientX - left) / width];
     choose(...cell.map((share, k) => clamp(Math.floor(share * shape[k]), 0, shape[k] - 1)));
   };
-  const caption = html("div", { class: "ms-small" });
+  const caption = html("div", { class: "ms-small ms-title" });
   const node = html("div", { class: "ms-heat" }, html("div", { onclick }, canvas, overlay), caption);
   const update = ({ data, filled, trail }, view) => {
     node.hidden = !data.heat;
@@ -118,7 +118,7 @@ function heatMap(choose) {
       Object.assign(canvas, { width, height });
       const bytes = new Uint8ClampedArray(pixels.buffer, pixels.byteOffset, pixels.byteLength);
       canvas.getContext("2d").putImageData(new ImageData(bytes, width, height), 0, 0);
-      caption.textContent = "query ↓, tune →; bright is good";
+      caption.textContent = "query ↓ tune → bright: good";
     }
     const [i, j] = [Math.floor(filled / shape[1]), filled % shape[1]];
     const points = trail.map(([, i, j]) => `${j + 0.5},${i + 0.5}`).join(" ");

@@ -127,16 +127,17 @@ function render({ model, el }) {
 
   const stretch = ({ data, tracing, spans }) => {
     const matched = tracing && spans ? data.tune.notes.slice(...spans[1]) : [];
-    return { role: "tune", notes: matched.length ? matched : data.tune.notes };
+    return { role: "tune", frames: data.frames, notes: matched.length ? matched : data.tune.notes };
   };
+  const voice = (notes, { data } = read()) => ({ role: "query", frames: data.frames, notes: notes ?? data.query.notes });
   const together = () => {
     const state = { ...read(), tracing: true };
-    return [stretch(state), { role: "query", notes: state.path?.together ?? state.data.query.notes }];
+    return [stretch(state), voice(state.path?.together)];
   };
   const listen = html(
     "div",
     { class: "ms-bar" },
-    playButton("Query", "Play the query", () => [{ role: "query", notes: read().data.query.notes }], (now) => rolls.moveQuery(now)),
+    playButton("Query", "Play the query", () => [voice()], (now) => rolls.moveQuery(now)),
     playButton("Tune", "Play the matched part of the tune", () => [stretch(read())], (now) => rolls.moveTune(now)),
     playButton("Both", "Play both, in one key and time", together, (now) => rolls.moveTune(now)),
     tuneTitle,
@@ -163,9 +164,9 @@ function render({ model, el }) {
     const arrows = [["‹", "Previous path", -1], ["›", "Next path", 1]].map(([label, help, by]) =>
       build(button(label, help, turn(by)), { "data-key": by }, []));
     const which = html("span", {}, `path ${choice + 1} of ${count}${data.morePaths ? "+" : ""} tied`);
-    const text = !tracing ? `Filling in the ${data.costs ? "costs" : "scores"}` : data.answer + (step < last ? ". Tracing back" : "");
+    const text = !tracing ? `Filling in the ${data.costs ? "costs" : "scores"}` : data.answer + (step < last && count ? ". Tracing back" : "");
     refill(status, html("b", {}, text.replace(" -", " −")), step === last && (count > 1 || data.morePaths) && [arrows[0], which, arrows[1]],
-      html("span", { class: "ms-legend" }, legend()));
+      html("span", { class: "ms-legend" }, legend(data)));
   }
 
   const redraw = follow(model, ["data", "patch", "step", "cell", "quiz", "verdict"], () => {

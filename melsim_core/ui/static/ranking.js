@@ -4,7 +4,7 @@ function render({ model, el }) {
   el.classList.add("ms-ranking");
   follow(model, ["data"], () => {
     const { heading, rows, chosen, origins } = model.get("data");
-    const lines = rows.map(({ position, rank, title, origin, score, right, notes }) => {
+    const lines = rows.map(({ position, rank, title, origin, score, right, notes, frames }) => {
       const name = html("button", {
         class: "ms-name", "data-key": position, title: [title, origin].filter(Boolean).join(" · "),
         "aria-pressed": String(position === chosen), onclick: () => tell(model, "choose", { position }),
@@ -12,11 +12,11 @@ function render({ model, el }) {
       return html(
         "li",
         { class: `${right ? "right" : ""} ${position === chosen ? "chosen" : ""}` },
-        playButton("", `Play ${title}`, () => [{ role: "tune", notes }]),
+        playButton("", `Play ${title}`, () => [{ role: "tune", notes, frames }]),
         rank && html("span", { class: "ms-rank" }, rank),
         name,
         origins && html("span", { class: "ms-origin" }, origin),
-        rank && html("span", { class: "ms-points" }, score === null ? "none" : figure(score, 2)),
+        rank && html("span", { class: "ms-points" }, score === null ? "none" : figure(score, Math.abs(score) < 1 ? 3 : 2)),
       );
     });
     const scored = rows.some((row) => row.rank) && html("span", {}, "score");

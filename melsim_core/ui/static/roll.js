@@ -33,7 +33,7 @@ function rollFrame(scale) {
 
 function rollNote(scale, [onset, duration, pitch], classes) {
   const x = scale.x(onset);
-  const width = Math.max(1.5, scale.x(onset + duration) - x - 1.5);
+  const width = Math.max(2, scale.x(onset + duration) - x - 1.5);
   const y = scale.y(pitch) - scale.thickness / 2;
   return svg("rect", { class: `ms-note ${classes}`, x, y, width, height: scale.thickness, rx: 2 });
 }

@@ -2,9 +2,24 @@
 
 const sound = (globalThis.melsimSound ??= { context: null, playing: null });
 
-function tone(output, when, duration, pitch, role) {
-  const frequency = 440 * 2 ** ((pitch - 69) / 12);
-  const wave = new OscillatorNode(sound.context, { frequency });
+const hertz = (pitch) => 440 * 2 ** ((pitch - 69) / 12);
+
+// Frames that touch become one note, which bends from each pitch to the next.
+function joined(frames) {
+  const notes = [];
+  for (const [onset, duration, pitch] of frames) {
+    const last = notes.at(-1);
+    if (last && onset - last[0] - last[1] < 0.004) {
+      last[1] = onset + duration - last[0];
+      last[3].push([onset - last[0], pitch]);
+    } else notes.push([onset, duration, pitch, []]);
+  }
+  return notes;
+}
+
+function tone(output, when, duration, pitch, bends, role) {
+  const wave = new OscillatorNode(sound.context, { frequency: hertz(pitch) });
+  for (const [after, to] of bends) wave.frequency.setTargetAtTime(hertz(to), when + after, 0.01);
   // The query hums and the tune is struck, so that they can be told apart together.
   const partials = role === "query" ? [0, 1, 0.12, 0.3, 0.03, 0.08] : [0, 1, 0.45, 0.2, 0.1, 0.04];
   wave.setPeriodicWave(new PeriodicWave(sound.context, { imag: partials }));
@@ -22,12 +37,13 @@ function silence() {
   sound.playing?.stop();
 }
 
-// Play voices, each {role, notes}, from the first note of any. `moved` follows the time.
+// Play voices, each {role, notes, frames}, from the first note of any. `moved` follows the time.
 function play(voices, moved = () => {}, owner = null) {
   silence();
   const context = (sound.context ??= new AudioContext());
   context.resume();
-  const notes = voices.flatMap(({ role, notes }) => notes.map((note) => [...note, role]));
+  const notes = voices.flatMap(({ role, notes, frames }) =>
+    (frames ? joined(notes) : notes).map(([onset, duration, pitch, bends = []]) => [onset, duration, pitch, bends, role]));
   notes.sort((a, b) => a[0] - b[0]);
   if (!notes.length) return;
   const zero = context.currentTime + 0.05 - notes[0][0];

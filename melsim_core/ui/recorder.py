@@ -1,0 +1,182 @@
+"""The recorder: hum, and follow the sound all the way to a ranking."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from html import escape
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+
+from melsim_core.collection import as_collection
+from melsim_core.errors import InputError, number
+from melsim_core.io.audio import AUDIO_SUFFIXES, read_sound, wav_bytes
+from melsim_core.io.load import load_collection
+from melsim_core.melody import Melody
+from melsim_core.search.index import Index, leaders
+from melsim_core.search.method import Method
+from melsim_core.sound import Sound, synthesise_hum, track_pitch
+from melsim_core.track import PitchTrack
+from melsim_core.transcription import BEATS_A_SECOND
+from melsim_core.ui.base import Message, Panel, View, Wiring, button, row, script
+from melsim_core.ui.controls import dropdown
+from melsim_core.ui.fields import songs_to_offer
+from melsim_core.ui.matrix import MatrixView
+from melsim_core.ui.plots import Picture, draw_hum, draw_text
+from melsim_core.ui.results import RankingView
+from melsim_core.ui.sound import from_the_match
+
+MOST_BYTES = 50_000_000  # in an upload
+MOST_SECONDS = 30  # of it that are listened to
+
+
+class MicrophoneView(View):
+    _esm = script("sound", "microphone")
+
+
+class StagesView(View):
+    _esm = script("sound", "roll", "stages")
+
+    def show(self, sound: Sound, track: PitchTrack) -> None:
+        size, notes = abs(sound.samples), track.notes
+        peaks = np.maximum.reduceat(size, np.arange(0, len(size), len(size) // 400 + 1))
+        frames = [
+            track.times - 0.5 / track.rate,
+            np.full(len(track), 1 / track.rate),
+            track.pitches,
+        ]
+        found = [notes.onsets / BEATS_A_SECOND, notes.durations / BEATS_A_SECOND, notes.pitches]
+        self.data = {
+            "name": track.id,
+            "seconds": len(size) / sound.rate,
+            "envelope": (peaks.astype(float) / max(peaks.max(), 0.02)).round(2).tolist(),
+            "frames": np.column_stack(frames)[track.voiced].round(3).tolist(),
+            "notes": np.column_stack(found).round(3).tolist(),
+        }
+
+
+class Recorder(Panel):
+    """Search by the microphone, an uploaded file or a synthetic hum.
+
+    The latest query is in `.sound` and `.track`. It stays in memory, and goes to a file only
+    by `save`. It opens on a synthetic hum of the tune with the id `song`.
+    """
+
+    def __init__(
+        self,
+        collection: Iterable[Melody] | None = None,
+        method: Method | str = "hum",
+        song: str = "",
+        seconds: float = 8,
+    ) -> None:
+        tunes = load_collection() if collection is None else as_collection(collection)
+        self.index, self.seconds = Index(tunes, method), number("seconds", seconds, 1, MOST_SECONDS)
+        self._first, self._pieces, self._wiring = song or tunes.ids[0], list[bytes](), Wiring()
+        limits = {"seconds": seconds, "mostBytes": MOST_BYTES, "suffixes": AUDIO_SUFFIXES}
+        self.microphone, self.stages, self.message = (
+            MicrophoneView(data=limits),
+            StagesView(),
+            Message(),
+        )
+        self.ranking, self.view = RankingView(), MatrixView(compact=True)
+        self.microphone.on("sound", self._receive)
+        self.microphone.on("trouble", self.message.say)
+        self.stages.on("hear", self._play)
+        self.ranking.on("choose", self.choose)
+        titles = songs_to_offer(tunes) | {self._first: tunes[self._first].title}
+        songs = [("(choose a song)", ""), *sorted((title, id) for id, title in titles.items())]
+        self.songs = self._wiring.watch(dropdown("Synthetic hum", songs), self._synthesise)
+        self.note = widgets.HTML(_dom_classes=["ms-text"])
+        save = button("Save", self._save, "Write this query to a WAV file beside the notebook")
+        controls = row(self.microphone, self.songs, save, button("Reset", self.reset))
+        middle = row(self.stages, self.ranking, style="ms-recorder")
+        super().__init__(controls, self.message, middle, self.view, self.note)
+        self.reset()
+
+    def reset(self) -> None:
+        self._synthesise(self._first)
+
+    def listen(self, sound: Sound, name: str = "your sound", song: str = "") -> None:
+        """Search for a sound. If it is known to be a `song`, that is marked."""
+        if not len(sound.samples):
+            raise InputError("No tune heard: nothing was recorded. Try again.")
+        self.sound = Sound(sound.samples[: MOST_SECONDS * sound.rate], sound.rate)
+        self.track, self._answers = track_pitch(self.sound, name), (song,) if song else ()
+        self.stages.show(self.sound, self.track)
+        with self._wiring.quietly():
+            self.songs.value = song
+        cut = f"Only the first {MOST_SECONDS} seconds are used. " * (
+            len(self.sound.samples) < len(sound.samples)
+        )
+        try:
+            self.index.method.check(self.track)
+        except InputError:  # the last ranking must not pass for this sound's
+            self.ranking.data = {"heading": "No tune heard", "rows": [], "chosen": None}
+            self.view.layout.display, self.note.value = "none", ""
+            raise
+        self._scores = self.index.scores(self.track)
+        self.choose(leaders(self._scores, 1)[0])
+        self.note.value = (
+            f"{cut}Each ▶ in the list plays from the matched place, in the singer's key."
+        )
+
+    def choose(self, position: int) -> None:
+        """Show how the hum fits the tune at this place in the collection."""
+        tunes, method = self.index.collection, self.index.method
+
+        def heard(k: int) -> dict[str, Any]:
+            alignment = self.index.align(self.track, tunes[k])
+            down, along = method.elements(self.track, tunes[k], alignment)
+            if k == position:
+                self.view.show(alignment, down, along)
+            return {"notes": from_the_match(alignment, down, along), "frames": along.frames}
+
+        self.ranking.show(tunes, self._scores, self._answers, position, top=7, extra=heard)
+        self.view.layout.display = None
+
+    def save(self) -> Path:
+        """Write the query to hum-1.wav, or to the first such name that is free."""
+        for path in (Path(f"hum-{k}.wav") for k in count(1)):
+            with suppress(FileExistsError), path.open("xb") as file:
+                file.write(wav_bytes(self.sound))
+                break
+        return path
+
+    def _save(self) -> None:
+        try:
+            self.note.value = f"Saved as {escape(str(self.save().resolve()))}"
+        except OSError as fault:
+            self.message.say(f"The query could not be saved: {fault}. Work in a writable folder.")
+
+    def _synthesise(self, id: str) -> None:
+        if id:
+            with self.message.catching():
+                tune = self.index.collection[id]
+                self.listen(synthesise_hum(tune, seconds=self.seconds), "a synthetic hum", id)
+
+    def _receive(self, piece: bytes, name: str, rate: int | None, first: bool, last: bool) -> None:
+        """Gather an upload, or with a `rate`, the microphone's samples."""
+        self._pieces = [bytes(piece)] if first else [*self._pieces, bytes(piece)]
+        if last:
+            whole, self._pieces = b"".join(self._pieces), []
+            with self.message.catching():
+                sound = (
+                    Sound(np.frombuffer(whole, "<f4"), rate) if rate else read_sound(whole, name)
+                )
+                self.listen(sound, name)
+
+    def _play(self) -> None:
+        self.stages.send({"rate": self.sound.rate}, [self.sound.samples.astype("<f4").tobytes()])
+
+    def picture(self) -> Picture:
+        picture = Picture(9, 3)
+        axes = picture.subplot_mosaic("ac;bc", height_ratios=[1, 2])
+        draw_hum(axes["a"], axes["b"], self.sound, self.track)
+        draw_text(axes["c"], self.ranking.table())
+        return picture
+
+    def __repr__(self) -> str:
+        best = [line["title"] for line in self.ranking.data["rows"][:1]] or ["no tune"]
+        return f"<Recorder: {self.track.id} sounds most like {best[0]}>"
