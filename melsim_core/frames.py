@@ -10,8 +10,7 @@ from melsim_core.track import PitchTrack, Sung
 from melsim_core.transcription import BEATS_A_SECOND
 
 NEIGHBOURS = 10  # a note's length is relative to this many notes on each side
-EVENNESS = 0.85  # lengths are raised to this power, since singers cut long notes short
-LONGEST_NOTE = 3.0  # in typical notes
+LONGEST_NOTE = 2.5  # in typical notes, since singers cut long notes short
 SHORTEST_SOUND = 0.1  # seconds; a hum starts at its first sound this long
 SCOOP = 0.06  # seconds dropped there, while the voice finds its note
 LONGEST_GAP = 0.4  # seconds; a longer silence is cut to this
@@ -21,7 +20,6 @@ class Frames(NamedTuple):
     pitches: np.ndarray  # a silent frame holds the pitch before it
     onsets: np.ndarray  # whether a note, or the voice, starts in each frame
     voiced: np.ndarray
-    places: np.ndarray  # where each came from: the number of a note, or of a track's frame
 
     def melody(self, rate: float, title: str = "") -> Melody:
         """A tiny note for each frame, to draw and play. Those of one sound touch each other."""
@@ -40,7 +38,7 @@ def relative_lengths(notes: Notes) -> np.ndarray:
     place = np.arange(len(first))
     gaps = np.diff(notes.onsets, append=0)
     last = np.where(place > first, np.roll(gaps, 1), 1)  # with no next onset, as the one before
-    gaps = np.where(place < end - 1, gaps, last) ** EVENNESS
+    gaps = np.where(place < end - 1, gaps, last)
     low = np.maximum(first, np.minimum(place - NEIGHBOURS, end - 2 * NEIGHBOURS - 1))
     high = np.minimum(end, low + 2 * NEIGHBOURS + 1)
     sums = np.append(0, gaps.cumsum())
@@ -60,7 +58,7 @@ def as_frames(sung: Sung, rate: float, per_note: float) -> Frames:
     notes = np.repeat(
         np.arange(len(sung)), frame_counts(relative_lengths(Notes.of(sung)), per_note)
     )
-    return Frames(sung.pitches[notes], np.diff(notes, prepend=-1) > 0, notes >= 0, notes)
+    return Frames(sung.pitches[notes], np.diff(notes, prepend=-1) > 0, notes >= 0)
 
 
 def _listened(track: PitchTrack, rate: float) -> Frames:
@@ -75,4 +73,4 @@ def _listened(track: PitchTrack, rate: float) -> Frames:
         kept = kept[kept - last[kept] <= LONGEST_GAP * track.rate]
     at = kept[np.arange(0, len(kept) - 1e-6, track.rate / rate).astype(int)]
     onsets = np.diff((sounded == 1).cumsum()[at], prepend=0) > 0
-    return Frames(track.pitches[last[at]], onsets, voiced[at], at)
+    return Frames(track.pitches[last[at]], onsets, voiced[at])

@@ -15,7 +15,7 @@ class Table:
     """
 
     def __init__(
-        self, header: Sequence[str], rows: Iterable[Sequence[Any]], title: str = ""
+        self, header: Sequence[str], rows: Iterable[Iterable[Any]], title: str = ""
     ) -> None:
         self.header, self.rows, self.title = list(header), [list(row) for row in rows], title
 

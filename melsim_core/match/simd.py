@@ -77,6 +77,16 @@ def spread(typing: Any, number: Any) -> Any:
     return vector(number), lambda context, builder, _, args: _widened(builder, args[0], vector)
 
 
+@intrinsic
+def pick(typing: Any, a: Any, b: Any, this: Any, that: Any) -> Any:
+    """In each lane, `this if a < b else that`."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.select(builder.icmp_signed("<", *args[:2]), *args[2:])
+
+    return this(a, b, this, that), emit
+
+
 def _define(function: Callable[..., Any], instruction: Callable[[Any, Any, Any], Any]) -> None:
     """Teach numba `function(a, b)` for vectors. As in numpy, the wider type wins."""
 
@@ -99,6 +109,7 @@ def _define(function: Callable[..., Any], instruction: Callable[[Any, Any, Any],
 _define(operator.add, ir.IRBuilder.add)
 _define(operator.sub, ir.IRBuilder.sub)
 _define(operator.mul, ir.IRBuilder.mul)
+_define(operator.rshift, ir.IRBuilder.ashr)
 _define(min, lambda builder, a, b: builder.select(builder.icmp_signed("<", a, b), a, b))
 _define(max, lambda builder, a, b: builder.select(builder.icmp_signed(">", a, b), a, b))
 

@@ -27,6 +27,7 @@ from melsim_core.ui.plots import Picture, draw_text, heading
 from melsim_core.ui.results import RankingView, ScoreView
 from melsim_core.ui.worker import Worker
 
+FIRST_TAKE = 3  # the seed of the opening query: a middling performance, which costs can help
 SINGER = {
     "pitch": ("Wrong pitch", 0, 0.6, 0.01, "the chance that a note is off"),
     "modulation": ("Key slip", 0, 0.6, 0.01, "the chance that the key slips at a note"),
@@ -150,7 +151,7 @@ class Explorer(Panel):
         self.index = Index(self.collection, method)
         self.controls.show(method)
         self.singing.restore()
-        self._attempt, self._song = self._seed, ""
+        self._attempt, self._song = FIRST_TAKE, ""
         if query is not None:
             self._ask(query if isinstance(query, Query) else Query(as_query(query), ()), echo=True)
         elif isinstance(self._given, tuple):

@@ -3,6 +3,7 @@ from dataclasses import replace
 from playwright.sync_api import expect
 
 import melsim_core as ms
+from melsim_core.ui.explorer import FIRST_TAKE
 from tests.browser.lab import control, press, select, slide
 
 SONGS = ms.load_collection()
@@ -30,7 +31,7 @@ def test_the_main_job_in_lesson_00(lab):
     with lab.open() as page:
         assert page.url.endswith("/00_start_here.ipynb")
         panel = page.locator(".melsim:has(.ms-explorer)")
-        query = ms.Singer().sing(SONGS[0], start=0)
+        query = ms.Singer().sing(SONGS[0], FIRST_TAKE, start=0)
         before = shows(panel, "local", query)
         numbers = panel.locator(".ms-value").all_text_contents()
         press(panel, "Pin")
@@ -48,7 +49,7 @@ def test_the_main_job_in_lesson_00(lab):
 def test_the_other_controls(lab):
     with lab.running("Explorer()") as page:
         panel, singer = page.locator(".melsim"), ms.Singer()
-        query = singer.sing(SONGS[0], start=0)
+        query = singer.sing(SONGS[0], FIRST_TAKE, start=0)
         for name in "edit", "lcs", "global", "substring":
             select(panel, "Method", name)
             shows(panel, name, query)
@@ -61,10 +62,10 @@ def test_the_other_controls(lab):
         panel.get_by_role("tab", name="Singer").click()
         slide(panel, "Notes", -5)
         singer = replace(singer, notes=singer.notes - 5)
-        shows(panel, method, singer.sing(SONGS[0], start=0), singer)
+        shows(panel, method, singer.sing(SONGS[0], FIRST_TAKE, start=0), singer)
         select(panel, "Query", "Sakura")
         press(panel, "Sing again")
-        shows(panel, method, singer.sing(SONGS["sakura"], 1, start=0), singer)
+        shows(panel, method, singer.sing(SONGS["sakura"], FIRST_TAKE + 1, start=0), singer)
         panel.locator("[data-number='7']").click()
         shows(panel, method, singer.queries(SONGS)[7], singer)
         typed = ms.parse_melody("E E F G G F E D")
@@ -85,7 +86,9 @@ def test_dragging_ends_on_the_last_value(lab):
         page.mouse.down()
         page.mouse.move(0, 300, steps=200)
         page.mouse.up()
-        shows(panel, ms.method("local", insertion=-4), ms.Singer().sing(SONGS[0], start=0))
+        shows(
+            panel, ms.method("local", insertion=-4), ms.Singer().sing(SONGS[0], FIRST_TAKE, start=0)
+        )
 
 
 def test_the_landscape_loads_the_explorer(lab):
@@ -98,7 +101,7 @@ def test_the_landscape_loads_the_explorer(lab):
         squares.first.focus()
         page.keyboard.press("ArrowRight")
         page.keyboard.press("Enter")
-        shows(panel, settings[1], ms.Singer().sing(SONGS[0], start=0))
+        shows(panel, settings[1], ms.Singer().sing(SONGS[0], FIRST_TAKE, start=0))
         squares.nth(2).click()
         expect(control(panel, "Insertion").locator(".widget-readout")).to_have_text("−2.0")
 

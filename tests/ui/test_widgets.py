@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import melsim_core as ms
+from melsim_core.ui.explorer import FIRST_TAKE
 from melsim_core import ui
 from melsim_core.course import solutions
 from melsim_core.search.method import METHODS
@@ -46,7 +47,7 @@ def test_every_singer_control_moves_the_query_and_the_query_set():
     for name, control in explorer.singing.controls.items():
         control.value = control.max
         singer = replace(singer, **{name: control.max})
-        assert explorer.query == singer.sing(SONGS[0], start=0)
+        assert explorer.query == singer.sing(SONGS[0], FIRST_TAKE, start=0)
         assert list(explorer.evaluation.queries) == singer.queries(SONGS, 10)
     explorer.reset()
     assert explorer.singer == ms.Singer()

@@ -1,0 +1,183 @@
+"""The kit's best method for a voice. Its costs were tuned on half of the MIR-QBSH singers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from melsim_core.collection import Collection, Notes
+from melsim_core.errors import number, whole
+from melsim_core.frames import as_frames, frame_counts, relative_lengths
+from melsim_core.match import following
+from melsim_core.match.following import COST, NEVER, SEMITONE, WHOLE, Prices
+from melsim_core.match.lanes import Lanes, pack
+from melsim_core.match.paths import require_room
+from melsim_core.match.warp import Warp
+from melsim_core.match.warping import Rules
+from melsim_core.melody import Melody, as_melody
+from melsim_core.search.method import Elements, Method, Option
+from melsim_core.search.threads import scan_in_parts
+from melsim_core.track import PitchTrack, Sung, as_sung
+
+RATE = 31.25 / 2  # frames of the hum a second
+MOST_FRAMES = 500  # 32 seconds; with more, poor matches would all reach NEVER
+TEMPI = (6.8, 8.8, 5.2, 11.4, 4.0, 14.8)  # frames to a tune's typical note, the likeliest first
+TYPED_TEMPO, TYPED_TRUST = 8.8, 6  # typed notes are exact, so their pitches count for more
+GAP_WEIGHT = 0.3  # of a silent frame
+FREE = 0.3  # semitones that a voice may be off for nothing
+MISSED_ONSET = 0.5  # the tune has a new note, but the voice shows no sign of one
+INSIDE_A_NOTE = 5.5  # for starting there
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Following(Warp):
+    """One tune's matrix at its best tempo. Its costs are in semitones, each for one frame."""
+
+    hum: np.ndarray
+    keys: np.ndarray  # for each cell, from the tune up to the hum
+    onsets: np.ndarray  # of the tune's frames
+    prices: Prices
+    tempo: float
+
+    @property
+    def score(self) -> float:
+        return 0 - self.cost / max(len(self.hum), 1)
+
+    @property
+    def answer(self) -> str:
+        each = f", or {-self.score:.3f} for each of {len(self.hum)} frames" if self.ends else ""
+        return super().answer + each
+
+    @property
+    def shifts(self) -> np.ndarray:
+        """The running key along the best path, in semitones from the tune up to the hum."""
+        return np.array([self.keys[cell] for cell in self.path[1:]]) / SEMITONE
+
+    def gains(self, i: int, j: int) -> list[tuple[int, int, int]]:
+        if i == 1:
+            return [(1, 1, self.H.item(i, j))]
+        extra, missed = self.hum[i - 1, following.EXTRA :]
+        costs = following.moves.py_func(
+            extra, missed, self.prices.warp, *self.onsets[[j - 1, j - 2]]
+        )
+        ways = [(along, int(costs[along])) for along in (1, 0, 2) if along < j]
+        distance = self.H.item(i, j) - min(self.H.item(i - 1, j - along) + c for along, c in ways)
+        return [(1, along, cost + distance) for along, cost in ways]
+
+    def apart(self, i: int, j: int) -> float:
+        return abs(self.query.item(i - 1) - self.tune.item(j - 1) - self.keys.item(i, j)) / SEMITONE
+
+
+class Hum(Method):
+    """Subsequence time warping at several tempi, with a running key and the evidence of onsets."""
+
+    name = "hum"
+    declared: ClassVar[Mapping[str, Option]] = {
+        "tempi": Option(6, "Tempi", "how many tempi to try", (1, 6, 1), basic=True),
+        "drift": Option(
+            0.12, "Drift", "how much of each error goes into the key", (0, 0.6, 0.02), basic=True
+        ),
+        "cap": Option(
+            2, "Cap", "the most semitones that a frame can be off", (0.5, 3.5, 0.5), basic=True
+        ),
+        "warp": Option(0.75, "Warp", "cost of lingering or hurrying", (0, 3, 0.25), basic=True),
+        "onset": Option(
+            3.5, "Onset", "cost of a new sound with no new note", (0, 8, 0.5), basic=True
+        ),
+        "late": Option(
+            3.5, "Late start", "cost of not starting at the opening", (0, 8, 0.5), basic=True
+        ),
+    }
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.tempi = TEMPI[: whole("tempi", self.options["tempi"], 1, len(TEMPI))]
+        self.drift = number("drift", self.options["drift"], 0, 1)
+        cap = number("cap", self.options["cap"], 0, 3.5)  # these limits keep every sum in 16 bits
+        warp, self.onset, late = (
+            number(k, self.options[k], 0, 30) for k in ("warp", "onset", "late")
+        )
+        pitches = np.round(np.array([FREE, FREE + cap]) * SEMITONE).astype(np.int16)
+        costs = np.round(np.array([warp, late + INSIDE_A_NOTE, late, 0]) * COST).astype(np.int16)
+        self.prices = Prices(pitches[0], pitches[1], costs[0], (costs[1], costs[2], costs[3]))
+
+    def prepare(self, collection: Collection) -> list[Lanes]:
+        return collection.remember(_at_each_tempo, TEMPI)
+
+    def scores(self, query: Sung, prepared: list[Lanes], threads: int) -> np.ndarray:
+        """Minus the cost for each frame of the hum, so that long and short hums compare."""
+        hum = self._frames(query)
+        return 0 - self._costs(hum, prepared[: len(self.tempi)], threads) / COST / max(len(hum), 1)
+
+    def align(self, query: Sung, tune: Melody, prepared: Any = None) -> Following:
+        hum, versions = (
+            self._frames(query),
+            _at_each_tempo(Notes.of(as_melody("tune", tune)), self.tempi),
+        )
+        best = int(np.argmin([self._costs(hum, [lanes], 1) for lanes in versions]))
+        codes = versions[best].symbols[0, :, 0]
+        require_room(len(hum), len(codes))
+        H, keys = following.follow(hum, versions[best], self.prices)
+        return Following(
+            hum[:, following.PITCH],
+            codes & ~3,
+            H,
+            Rules((), 0, NEVER, band=NEVER, anywhere=True),
+            COST,
+            hum=hum,
+            keys=keys,
+            onsets=np.minimum(codes & 3, 1),
+            prices=self.prices,
+            tempo=self.tempi[best],
+        )
+
+    def elements(self, query: Sung, tune: Melody, alignment: Following) -> list[Elements]:
+        """The hum's headings are moved by the running key, so that they show the distances."""
+        down = as_frames(query, RATE, TYPED_TEMPO).melody(RATE)[:MOST_FRAMES]
+        along = as_frames(tune, RATE, alignment.tempo).melody(RATE, tune.title)
+        moved = down.pitches - (alignment.shifts if alignment.ends else 0)
+        return [
+            Elements(down, 0, [f"{pitch:.1f}" for pitch in moved], frames=True),
+            Elements(along, 0, [f"{pitch:.4g}" for pitch in along.pitches], frames=True),
+        ]
+
+    def _costs(self, hum: np.ndarray, versions: list[Lanes], threads: int) -> np.ndarray:
+        costs = np.full(versions[0].size, np.inf)
+        for lanes in versions if len(hum) else ():
+            scan_in_parts(
+                lambda part: following.scan(hum, part, self.prices, costs), lanes, len(hum), threads
+            )
+        return costs
+
+    def _frames(self, query: Sung) -> np.ndarray:
+        """A row for each frame, with the columns that `following` names."""
+        pitches, onsets, voiced = (
+            c[:MOST_FRAMES] for c in as_frames(as_sung(query), RATE, TYPED_TEMPO)
+        )
+        trust = 1 if isinstance(query, PitchTrack) else TYPED_TRUST
+        change = np.minimum(abs(np.diff(pitches, prepend=pitches[:1])), 1)
+        settling = 2 / np.arange(2, len(pitches) + 2)  # the key is found quickly at first
+        columns = (
+            pitches * SEMITONE,
+            np.where(voiced, 1, GAP_WEIGHT) * trust * COST,
+            np.maximum(self.drift, settling) * WHOLE,
+            self.onset * onsets * COST,
+            MISSED_ONSET * trust * (1 - np.maximum(onsets, change)) * COST,
+        )
+        return np.column_stack(columns).round().astype(np.int16)
+
+
+def _at_each_tempo(notes: Notes, tempi: tuple[float, ...]) -> list[Lanes]:
+    lengths, versions = relative_lengths(notes), []
+    pitches = np.round(notes.pitches * SEMITONE).astype(np.int16) & ~3
+    kinds = np.full(len(pitches), following.NOTE, np.int16)
+    kinds[notes.offsets[notes.offsets < len(kinds)]] = following.OPENING
+    for tempo in tempi:
+        counts = frame_counts(lengths, tempo)
+        codes, edges = np.repeat(pitches, counts), np.append(0, counts.cumsum())
+        codes[edges[:-1]] += kinds
+        versions.append(
+            pack(codes[:, None], edges[notes.offsets[:-1]], np.diff(edges[notes.offsets]))
+        )
+    return versions
