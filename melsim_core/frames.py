@@ -11,6 +11,7 @@ from melsim_core.transcription import BEATS_A_SECOND
 
 NEIGHBOURS = 10  # a note's length is relative to this many notes on each side
 LONGEST_NOTE = 2.5  # in typical notes, since singers cut long notes short
+FARTHEST = 15  # semitones from the middle of a hum, beyond which a pitch is not the singer's
 SHORTEST_SOUND = 0.1  # seconds; a hum starts at its first sound this long
 SCOOP = 0.06  # seconds dropped there, while the voice finds its note
 LONGEST_GAP = 0.4  # seconds; a longer silence is cut to this
@@ -62,7 +63,8 @@ def as_frames(sung: Sung, rate: float, per_note: float) -> Frames:
 
 
 def _listened(track: PitchTrack, rate: float) -> Frames:
-    voiced, place = track.voiced, np.arange(len(track))
+    middle = np.median(track.pitches[track.voiced]) if track.voiced.any() else 0
+    voiced, place = abs(track.pitches - middle) <= FARTHEST, np.arange(len(track))
     sounded = place - np.maximum.accumulate(np.where(voiced, -1, place))  # frames since silence
     last = np.maximum.accumulate(np.where(voiced, place, 0))  # the latest voiced frame
     least = max(1, round(SHORTEST_SOUND * track.rate))

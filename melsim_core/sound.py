@@ -18,6 +18,8 @@ HISS = 0.001  # added, since the tracker doubts a tone that is purer than any re
 LEVEL = 0.05  # the root mean square that every recording is brought to
 SURE = 0.4  # the tracker's confidence from which a frame has a pitch
 FAINT = 20  # decibels below the voice, from where a pitch is the room's and not the singer's
+ROOM = 3, 8  # nor is a pitch within 3 decibels of the quietest moments, if those are 8 below it
+LOWEST = 63  # hertz: above the mains, and below a bass's lowest C
 
 LEAST_VOICE = 1.0  # seconds of notes, to be a tune
 LEAST_RANGE = 0.8  # semitones from a tune's low notes to its high ones: a narrow semitone
@@ -35,15 +37,16 @@ class Sound(NamedTuple):
 
 
 def track_pitch(sound: Sound, id: str = "") -> PitchTrack:
-    """The pitch of a voice or a whistle, from 47 to 2,093 Hz, as the SwiftF0 network hears it."""
+    """The pitch of a voice or a whistle, from 63 to 2,093 Hz, as the SwiftF0 network hears it."""
     samples = _standardised(sound)
     if not samples.any():
         return PitchTrack(np.zeros(int(len(samples) / RATE * FRAME_RATE)), FRAME_RATE, id)
     hiss = np.random.default_rng(0).normal(0, HISS, len(samples))
     heard = _tracker().detect(samples + hiss, RATE)
-    voiced = heard.confidence >= SURE
+    voiced, loudness = (heard.confidence >= SURE) & (heard.pitch_hz > LOWEST), heard.loudness_db
     if voiced.any():
-        voiced &= heard.loudness_db > np.percentile(heard.loudness_db[voiced], 90) - FAINT
+        voice, room = np.percentile(loudness[voiced], 90), np.percentile(loudness, 5)
+        voiced &= loudness > max(voice - FAINT, min(room + ROOM[0], voice - ROOM[1]))
     pitches = np.where(voiced, 69 + 12 * np.log2(heard.pitch_hz / 440), np.nan)
     return PitchTrack(pitches[1::2], FRAME_RATE, id)  # at 16, 48, 80... ms: our frames' middles
 

@@ -62,7 +62,8 @@ NO_TUNES = {
     "pink noise": (noise(0.5), "noise"),
     "brown noise": (noise(1), "noise"),
     "clicks": (np.arange(4 * RATE) % 5000 == 0, "noise"),
-    "mains hum": (tone(np.full(4 * RATE, 31.35)) + noise(0.5) / 5, "steady"),
+    "mains hum": (tone(np.full(4 * RATE, 31.35)) + noise(0.5) / 5, "noise"),
+    "mains buzz": (tone(np.full(4 * RATE, 43.35)) + noise(0.5) / 5, "steady"),
     "a beep": (tone(np.full(4 * RATE, 83.2), harmonics=1), "steady"),
     "a moment": (np.pad(tone(np.repeat([55, 59], RATE // 4)), RATE), "under a second"),
 }

@@ -1,4 +1,4 @@
-"""Each exercise's cases, hints and likely slips. Its solution is in `solutions`, by the same name."""
+"""Each exercise's cases, hints and likely slips. Its solution has its name in `solutions`."""
 
 from collections.abc import Callable
 from random import Random
@@ -8,7 +8,7 @@ Case = tuple[Any, ...]
 
 
 class Slip(NamedTuple):
-    """A typical mistake: the solution with `right` replaced by `wrong`, and what to say about it."""
+    """A typical mistake: the solution with `right` replaced by `wrong`, and what to say."""
 
     right: str
     wrong: str
@@ -106,13 +106,20 @@ EXERCISES = {
         onsets,
         [
             "There are two stages: first the time from each onset to the next, then the ratios.",
-            "The first stage is the same sum as for intervals. Then divide each IOI by the one before.",
+            "The first stage is as for intervals. Then divide each IOI by the one before.",
         ],
         [
-            Slip("iois[k] / iois[k - 1]", "iois[k - 1] / iois[k]", "Divide the later by the earlier."),
-            Slip("iois[k] / iois[k - 1]", "iois[k] - iois[k - 1]", "A ratio divides; this subtracts."),
-            Slip("iois[k] / iois[k - 1] for k in range(1,", "iois[k] for k in range(0,",
-                 "Those are the IOIs. Now divide each by the one before."),
+            Slip(
+                "iois[k] / iois[k - 1]", "iois[k - 1] / iois[k]", "Divide the later by the earlier."
+            ),
+            Slip(
+                "iois[k] / iois[k - 1]", "iois[k] - iois[k - 1]", "A ratio divides; this subtracts."
+            ),
+            Slip(
+                "iois[k] / iois[k - 1] for k in range(1,",
+                "iois[k] for k in range(0,",
+                "Those are the IOIs. Now divide each by the one before.",
+            ),
         ],
     ),
     "edit_distance": Exercise(
@@ -140,10 +147,16 @@ EXERCISES = {
         ],
         [
             LOWEST,
-            Slip("H[i - 1][j], H[i][j - 1]", "H[i - 1][j] + 1, H[i][j - 1] + 1", "A gap adds nothing."),
-            Slip("H[i - 1][j - 1] + pair, H[i - 1][j], H[i][j - 1]",
-                 "H[i - 1][j] + pair, H[i][j - 1] + pair",
-                 "A match uses up a note of each melody, so it comes from the diagonal."),
+            Slip(
+                "H[i - 1][j], H[i][j - 1]",
+                "H[i - 1][j] + 1, H[i][j - 1] + 1",
+                "A gap adds nothing.",
+            ),
+            Slip(
+                "H[i - 1][j - 1] + pair, H[i - 1][j], H[i][j - 1]",
+                "H[i - 1][j] + pair, H[i][j - 1] + pair",
+                "A match uses up a note of each melody, so it comes from the diagonal.",
+            ),
             SHIFTED,
             ALIASED,
         ],
@@ -157,9 +170,19 @@ EXERCISES = {
             "Inside: max of the diagonal + match or mismatch, above + insertion, left + deletion.",
         ],
         [
-            Slip("i * insertion", "0", "The first column must charge: skipping the query is not free."),
-            Slip("i * insertion", "-i", "The first column is i * insertion, whatever that score is."),
-            LOWEST, SWAPPED, REWARDED, SHIFTED, ALIASED,
+            Slip(
+                "i * insertion",
+                "0",
+                "The first column must charge: skipping the query is not free.",
+            ),
+            Slip(
+                "i * insertion", "-i", "The first column is i * insertion, whatever that score is."
+            ),
+            LOWEST,
+            SWAPPED,
+            REWARDED,
+            SHIFTED,
+            ALIASED,
         ],
         result=lambda H: max(H[-1]),
     ),
@@ -170,8 +193,14 @@ EXERCISES = {
             "Both borders are 0, and 0 is a fourth choice in every cell.",
         ],
         [
-            Slip("max(best, 0)", "best", "No cell goes below 0: starting afresh is a fourth choice."),
-            LOWEST, SWAPPED, REWARDED, SHIFTED, ALIASED,
+            Slip(
+                "max(best, 0)", "best", "No cell goes below 0: starting afresh is a fourth choice."
+            ),
+            LOWEST,
+            SWAPPED,
+            REWARDED,
+            SHIFTED,
+            ALIASED,
         ],
         result=lambda H: max(map(max, H)),
     ),
@@ -181,16 +210,28 @@ EXERCISES = {
             [notes(random, size + 3, 2) for _ in range(1 + size // 3)],
         ),
         [
-            "For each tune: turn both melodies into intervals, fill the matrix, read off the score.",
+            "For each tune: turn both into intervals, fill the matrix, and read off the score.",
             "The score of a substring alignment is the best of the last row: max(H[-1]).",
         ],
         [
-            Slip("intervals(query), intervals(tune)", "query, tune",
-                 "This compares pitches, so another key loses the tune. Compare intervals."),
-            Slip("intervals(query), intervals(tune)", "intervals(tune), intervals(query)",
-                 "The query comes first, and the tune second."),
-            Slip("max(H[-1])", "H[-1][-1]", "The query may end anywhere: take the last row's best."),
-            Slip("max(H[-1])", "max(map(max, H))", "The whole query must be used: only the last row counts."),
+            Slip(
+                "intervals(query), intervals(tune)",
+                "query, tune",
+                "This compares pitches, so another key loses the tune. Compare intervals.",
+            ),
+            Slip(
+                "intervals(query), intervals(tune)",
+                "intervals(tune), intervals(query)",
+                "The query comes first, and the tune second.",
+            ),
+            Slip(
+                "max(H[-1])", "H[-1][-1]", "The query may end anywhere: take the last row's best."
+            ),
+            Slip(
+                "max(H[-1])",
+                "max(map(max, H))",
+                "The whole query must be used: only the last row counts.",
+            ),
         ],
     ),
     "mrr": Exercise(
@@ -201,24 +242,38 @@ EXERCISES = {
         ],
         [
             Slip("/ len(ranks)", "", "That is the sum. Divide it by the number of queries."),
-            Slip("/ len(ranks)", "/ sum(rank is not None for rank in ranks)",
-                 "A failed query still counts: dropping it flatters the search."),
-            Slip("sum(1 / rank for rank in ranks if rank is not None) / len(ranks)",
-                 "len(ranks) / sum(rank for rank in ranks if rank is not None)",
-                 "That is 1 over the mean rank. Take the reciprocals first."),
+            Slip(
+                "/ len(ranks)",
+                "/ sum(rank is not None for rank in ranks)",
+                "A failed query still counts: dropping it flatters the search.",
+            ),
+            Slip(
+                "sum(1 / rank for rank in ranks if rank is not None) / len(ranks)",
+                "len(ranks) / sum(rank for rank in ranks if rank is not None)",
+                "That is 1 over the mean rank. Take the reciprocals first.",
+            ),
         ],
     ),
     "fair_reciprocal_rank": Exercise(
         lambda random, size: (random.randint(5, 7), random.choices([5, 6, 7], k=size)),
         [
             "Count the wrong tunes that score higher, and those that score the same.",
-            "With 1 higher and 2 the same, the right tune is 2nd, 3rd or 4th. Average 1/2, 1/3, 1/4.",
+            "With 1 higher and 2 the same, it is 2nd, 3rd or 4th. Average 1/2, 1/3, 1/4.",
         ],
         [
-            Slip("better + tied + 2", "better + 2", "The right tune wins every tie here: too kind."),
-            Slip("range(better + 1,", "range(better + tied + 1,", "It loses every tie here: too harsh."),
-            Slip("sum(1 / rank for rank in ranks) / len(ranks)", "len(ranks) / sum(ranks)",
-                 "That is 1 over the mean rank. Average the reciprocals instead."),
+            Slip(
+                "better + tied + 2", "better + 2", "The right tune wins every tie here: too kind."
+            ),
+            Slip(
+                "range(better + 1,",
+                "range(better + tied + 1,",
+                "It loses every tie here: too harsh.",
+            ),
+            Slip(
+                "sum(1 / rank for rank in ranks) / len(ranks)",
+                "len(ranks) / sum(ranks)",
+                "That is 1 over the mean rank. Average the reciprocals instead.",
+            ),
             Slip("score > right", "score < right", "Higher scores rank first."),
         ],
     ),
@@ -241,8 +296,14 @@ EXERCISES = {
             "Find where tuning is highest, with tuning.index(...), and look there in held_out.",
         ],
         [
-            Slip("held_out[best]", "tuning[best]", "That is the score it was chosen by, which flatters it."),
-            Slip("held_out[best]", "max(held_out)", "That chooses by the held-out queries: peeking."),
+            Slip(
+                "held_out[best]",
+                "tuning[best]",
+                "That is the score it was chosen by, which flatters it.",
+            ),
+            Slip(
+                "held_out[best]", "max(held_out)", "That chooses by the held-out queries: peeking."
+            ),
         ],
     ),
     "frames": Exercise(
@@ -257,7 +318,11 @@ EXERCISES = {
         ],
         [
             Slip("round(beats[k] * per_beat)", "per_beat", "A longer note needs more frames."),
-            Slip("round(beats[k] * per_beat)", "int(beats[k]) * per_beat", "Multiply before you round."),
+            Slip(
+                "round(beats[k] * per_beat)",
+                "int(beats[k]) * per_beat",
+                "Multiply before you round.",
+            ),
         ],
     ),
     "dtw": Exercise(
@@ -267,12 +332,16 @@ EXERCISES = {
             "All three moves pay the same: abs(query[i - 1] - tune[j - 1]).",
         ],
         [
-            Slip("[math.inf]", "[0]", "The borders must be infinite: at 0, skipping a start is free."),
+            Slip(
+                "[math.inf]", "[0]", "The borders must be infinite: at 0, skipping a start is free."
+            ),
             Slip("= abs(", "= (", "A distance is never negative: use abs."),
             Slip("+ min(", "+ max(", "These are costs, so the lowest wins: use min, not max."),
-            Slip("distance + min(D[i - 1][j - 1], D[i - 1][j], D[i][j - 1])",
-                 "min(distance + D[i - 1][j - 1], D[i - 1][j] + 1, D[i][j - 1] + 1)",
-                 "That is edit distance. In DTW all three moves pay the distance."),
+            Slip(
+                "distance + min(D[i - 1][j - 1], D[i - 1][j], D[i][j - 1])",
+                "min(distance + D[i - 1][j - 1], D[i - 1][j] + 1, D[i][j - 1] + 1)",
+                "That is edit distance. In DTW all three moves pay the distance.",
+            ),
         ],
         result=lambda D: D[-1][-1],
     ),
@@ -284,8 +353,11 @@ EXERCISES = {
         ],
         [
             Slip("math.log2", "math.log", "Octaves are doublings: use log2, not log."),
-            Slip("69 + 12 * math.log2(hertz / 440)", "round(69 + 12 * math.log2(hertz / 440))",
-                 "Keep the fraction: singers fall between the keys."),
+            Slip(
+                "69 + 12 * math.log2(hertz / 440)",
+                "round(69 + 12 * math.log2(hertz / 440))",
+                "Keep the fraction: singers fall between the keys.",
+            ),
             Slip("69 +", "60 +", "440 hertz is A4, which is 69."),
         ],
     ),
@@ -297,8 +369,14 @@ EXERCISES = {
         ],
         [
             Slip(".median", ".mean", "An octave error drags a mean along. Use the median."),
-            Slip(" if sung[k] > 0", "", "Leave out the frames where sung is 0: they have no pitch."),
-            Slip("sung[k] - written[k]", "written[k] - sung[k]", "The sign is turned: sung - written."),
+            Slip(
+                " if sung[k] > 0", "", "Leave out the frames where sung is 0: they have no pitch."
+            ),
+            Slip(
+                "sung[k] - written[k]",
+                "written[k] - sung[k]",
+                "The sign is turned: sung - written.",
+            ),
         ],
     ),
-}  # fmt: skip
+}

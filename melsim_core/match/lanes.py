@@ -17,8 +17,10 @@ class Lanes(NamedTuple):
     size: int  # the number of tunes in the collection
 
     def share(self, part: int, parts: int) -> "Lanes":
-        """One of several equal shares of the blocks."""
-        starts, lengths, tunes = (np.ascontiguousarray(a[part::parts]) for a in self[1:4])
+        """One of several runs of blocks, which have about as many columns each."""
+        columns = self.symbols.shape[1] + 1
+        first, last = self.starts.searchsorted([columns * k // parts for k in (part, part + 1)])
+        starts, lengths, tunes = (array[first:last] for array in self[1:4])
         return Lanes(self.symbols, starts, lengths, tunes, self.size)
 
 

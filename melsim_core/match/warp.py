@@ -15,7 +15,7 @@ CLOSE = 0.5  # a pair no farther apart than this is shown as a match
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Warp(Paths):
-    """The costs of warping a query (down) onto a tune (along). Infinity marks where no path goes."""
+    """The costs of warping a query (down) onto a tune (along): ∞ where no path goes."""
 
     query: np.ndarray  # as whole numbers
     tune: np.ndarray

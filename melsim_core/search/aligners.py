@@ -76,7 +76,7 @@ class Aligner(Method):
         reach = whole("reach", o["reach"], 1, 100)
         weights = [1, number("rhythm_weight", o["rhythm_weight"], 0, 100)]
         match, step = self.sign * o["match"], self.sign * (o["match"] - o["mismatch"]) / reach
-        grades = [(*units([w * match, w * step]).tolist(), reach) for w in weights]
+        grades = [(int(units(w * match)), int(units(w * step)), reach) for w in weights]
         gaps = units([self.sign * o[name] for name in ("insertion", "deletion", "gap_open")])
         used = 0 if self.substitution else len(self.representation.names)
         self.scheme = Scheme(self.mode, tuple(gaps.tolist()), tuple(grades[:used]))

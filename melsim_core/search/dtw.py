@@ -192,7 +192,8 @@ def _checked(moves: Any) -> list[tuple[int, int]]:
     legal = [(down, along) for down in range(3) for along in range(3) if down or along]
     if not moves or any(move not in legal for move in moves):
         raise InputError(
-            f"steps is {moves!r}. Give moves as (down, along), each from 0 to 2, such as {STEPS['slope']}."
+            f"steps is {moves!r}. Give moves as (down, along), each from 0 to 2, "
+            f"such as {STEPS['slope']}."
         )
     return [(int(down), int(along)) for down, along in dict.fromkeys(moves)]
 

@@ -20,7 +20,7 @@ REPORT_EVERY = 0.1  # seconds
 
 @dataclass(frozen=True)
 class Query:
-    """A melody or a pitch track to search for, and the ids of the tunes that count as finding it."""
+    """A melody or pitch track to search for, and the ids of the tunes that count as right."""
 
     melody: Sung
     answers: tuple[str, ...]

@@ -14,7 +14,7 @@ from melsim_core.melody import Melody
 from melsim_core.search.evaluation import Evaluation, Query, as_queries, evaluate
 from melsim_core.search.index import Index
 from melsim_core.search.measures import bootstrap
-from melsim_core.search.method import Method, as_text
+from melsim_core.search.method import Method
 from melsim_core.search.method import method as named
 from melsim_core.table import Table
 
@@ -41,18 +41,9 @@ class Sweep(list[Evaluation]):
         return max(self, key=lambda result: result.mrr)
 
     def table(self) -> Table:
-        """A row for each setting, showing the options that differ among them."""
-        settings = [{"method": result.method.name, **result.method.options} for result in self]
-        if len({setting["method"] for setting in settings}) == 1 < len(self):
-            names = [k for k in settings[0] if any(s[k] != settings[0][k] for s in settings)]
-            labels = [[as_text(setting[name]) for name in names] for setting in settings]
-        else:
-            names, labels = ["method"], [[result.method.description] for result in self]
-        rows = (
-            [*label, r.mrr, *r.interval(), r.top(10)] for label, r in zip(labels, self, strict=True)
-        )
+        rows = ([r.method.description, r.mrr, *r.interval(), r.top(10)] for r in self)
         title = f"On {self[0].extent}" if self else ""
-        return Table([*names, "MRR", "95% from", "to", "top-10"], rows, title)
+        return Table(["method", "MRR", "95% from", "to", "top-10"], rows, title)
 
     def __repr__(self) -> str:
         return repr(self.table())
@@ -126,7 +117,7 @@ class Comparison:
         low, high = self.interval()
         return (
             f"MRR {self.difference:+.3f} (95% interval {low:+.3f} to {high:+.3f}): "
-            f"{self.rose} rose, {self.fell} fell, {len(self.changes) - self.rose - self.fell} stayed"
+            f"{self.rose} rose, {self.fell} fell, {(self.changes == 0).sum()} stayed"
         )
 
 

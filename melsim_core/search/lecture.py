@@ -51,11 +51,14 @@ def lecture_tables(
 ) -> tuple[Table, Table]:
     """His MRR beside ours: by representation, and by the costs of insertion and deletion."""
     results = sweep(collection, lecture_settings(), queries, report)
-    ours = iter(results)
+    title = f"MRR in the lecture, and ours on {results[0].extent}"
 
-    def table(header: list[str], his: Mapping[tuple, float]) -> Table:
-        rows = [[*map(str, k), mrr, (r := next(ours)).mrr, *r.interval()] for k, mrr in his.items()]
-        title = f"MRR in the lecture, and ours on {results[0].extent}"
+    def table(header: list[str], his: Mapping[tuple, float], ours: list[Evaluation]) -> Table:
+        pairs = zip(his.items(), ours, strict=True)
+        rows = [[*map(str, key), mrr, our.mrr, *our.interval()] for (key, mrr), our in pairs]
         return Table([*header, "lecture", "ours", "95% from", "to"], rows, title)
 
-    return table(["pitch", "rhythm"], FEATURES_MRR), table(["insertion", "deletion"], COSTS_MRR)
+    return (
+        table(["pitch", "rhythm"], FEATURES_MRR, results[: len(FEATURES_MRR)]),
+        table(["insertion", "deletion"], COSTS_MRR, results[len(FEATURES_MRR) :]),
+    )

@@ -26,5 +26,7 @@ def share(work: Callable[[int], object], parts: int) -> None:
 def scan_in_parts(work: Callable[[Lanes], object], lanes: Lanes, rows: int, threads: int) -> None:
     """Give each thread a share of the tunes, if `rows` for each of them is work enough."""
     cells = rows * lanes.symbols[0].size
-    parts = max(1, min(threads, cells // CELLS_PER_THREAD, len(lanes.starts)))
-    share(lambda part: work(lanes.share(part, parts)), parts)
+    parts = max(1, min(threads, cells // CELLS_PER_THREAD))
+    shares = [lanes.share(part, parts) for part in range(parts)] if parts > 1 else [lanes]
+    shares = [each for each in shares if len(each.starts)]
+    share(lambda part: work(shares[part]), len(shares))

@@ -60,7 +60,7 @@ class MethodControls(Wiring):
         self.method = method
         offered = {k: v for k, v in method.declared.items() if self._offers(k)}
         basic = [self.controls["method"]] if self._offers("method") else []
-        more = []
+        more: list[widgets.Widget] = []
         with self.quietly():
             self.controls["method"].value = method.name
             for name, option in offered.items():

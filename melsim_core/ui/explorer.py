@@ -49,6 +49,9 @@ class Explorer(Panel):
     `.method`, `.singer` and `.code`, and its `.evaluation` in full once that is done.
     """
 
+    pinned: Evaluation | None
+    _pinning: tuple[Index, Sequence[Query]] | None  # what was pinned before its result was in
+
     def __init__(
         self,
         collection: Iterable[Melody] | None = None,
@@ -146,8 +149,7 @@ class Explorer(Panel):
         """Go back to how the explorer opened."""
         method, self.singer, query = self._first
         self._worker.stop()
-        self.pinned: Evaluation | None = None
-        self._pinning: tuple[Index, Sequence[Query]] | None = None  # pinned before it was done
+        self.pinned = self._pinning = None
         self.index = Index(self.collection, method)
         self.controls.show(method)
         self.singing.restore()

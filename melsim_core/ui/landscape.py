@@ -25,6 +25,7 @@ class Landscape(Panel):
     """
 
     patience = 0.3
+    _chosen: int | None
 
     def __init__(self, explorer: Explorer | None = None, **axes: Sequence[Any]) -> None:
         self.explorer = explorer or Explorer()

@@ -1,4 +1,4 @@
-"""The view of one alignment: its matrix, a cell's arithmetic, the best paths and the piano rolls."""
+"""One alignment's view: its matrix, a cell's arithmetic, the best paths and the piano rolls."""
 
 import math
 from itertools import islice
@@ -37,6 +37,8 @@ class MatrixView(View):
     compact = traitlets.Bool(False).tag(sync=True)
     quiz = traitlets.Bool(False).tag(sync=True)
     verdict = traitlets.Dict().tag(sync=True)
+
+    _covered: list[range]  # the patch's rows and columns
 
     def show(self, alignment: Paths, down: Elements, along: Elements) -> None:
         """Show another alignment, at the same stage as the last."""
@@ -123,7 +125,7 @@ class MatrixView(View):
 
     def _path(self, steps: list[Step], query: Timed, tune: Timed) -> dict[str, Any]:
         lag = self.down.lag
-        moves = [[step.kind, *cell] for step in steps for cell in self.alignment.crossed(step)]
+        moves = [(step.kind, *cell) for step in steps for cell in self.alignment.crossed(step)]
         start = steps[0].source if steps else self.alignment.ends[0]
         if self.alignment.warps:
             together = warped(query, tune, [(i - 1 + lag, j - 1 + lag) for _, i, j in moves])

@@ -1,5 +1,7 @@
 """Lesson 04's widgets: what MRR rewards, and how far a sample of queries can be trusted."""
 
+from typing import Any
+
 import numpy as np
 
 from melsim_core.errors import InputError
@@ -32,7 +34,7 @@ class Ranks(Chart):
     """Five queries' ranks, and the measures that follow. They start as in Dannenberg's lecture."""
 
     def __init__(self) -> None:
-        ranks = {
+        ranks: dict[str, Any] = {
             name: (f"Query {name}", rank, 1, 40, 1, "the rank of its right answer")
             for name, rank in zip("ABCDE", [3, 1, 2, 20, 10], strict=True)
         }

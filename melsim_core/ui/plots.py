@@ -11,7 +11,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from melsim_core.melody import Melody, note_name
 from melsim_core.search.method import Elements
-from melsim_core.sound import Sound
+from melsim_core.sound import Sound, track_pitch
 from melsim_core.table import Table
 from melsim_core.track import PitchTrack
 from melsim_core.transcription import BEATS_A_SECOND
@@ -62,6 +62,14 @@ def draw_hum(above: Axes, below: Axes, sound: Sound, track: PitchTrack) -> None:
     below.sharex(above)
 
 
+def plot_hum(sound: Sound) -> Picture:
+    """A sound's waveform, its pitch track (dots) and the notes found in it (bars)."""
+    picture = Picture(9, 3.2)
+    above, below = picture.subplots(2, height_ratios=[1, 2])
+    draw_hum(above, below, sound, track_pitch(sound))
+    return picture
+
+
 def draw_matrix(
     axes: Axes, alignment: Any, down: Elements, along: Elements, filled: int | None = None
 ) -> None:
@@ -76,8 +84,8 @@ def draw_matrix(
     )
     if filled is None and alignment.path:
         rows, columns = np.array(alignment.path).T
-        style = {"lw": 14, "alpha": 0.75} if readable else {"lw": 2.5}
-        axes.plot(columns, rows, color="white", solid_capstyle="round", **style)
+        width, alpha = (14, 0.75) if readable else (2.5, 1)
+        axes.plot(columns, rows, color="white", solid_capstyle="round", lw=width, alpha=alpha)
     axes.set(xlabel="tune", ylabel="query")
     axes.xaxis.set_label_position("top")
     axes.xaxis.tick_top()

@@ -28,6 +28,10 @@ class Stepper(Panel):
     `controls` names the options to offer (by default all), and `predict` starts the quiz.
     """
 
+    query: Sung
+    tune: Melody
+    method: Method
+
     def __init__(
         self,
         query: Sung | str = "A4 G4 F4 C4",
@@ -99,4 +103,4 @@ class Stepper(Panel):
         return picture
 
     def __repr__(self) -> str:
-        return f"<Stepper for {self.method}: score {self.alignment.score:g}>"
+        return f"<Stepper for {self.method}: score {round(self.alignment.score, 2):g}>"

@@ -78,9 +78,8 @@ class Borders(Stepper):
         self.rule = widgets.HTML(self.RULES["global"], _dom_classes=["ms-text"])
         super().__init__(query, tune, method("global", features="pitch"), at=None, controls=[])
         self.choice.observe(lambda change: self._switch(change["new"]), "value")
-        *above, view = self.children
         line = widgets.HBox([self.choice, self.rule], _dom_classes=["ms-row"])
-        self.children = (*above, line, view)
+        self.children = (*(field.box for field in self.fields.values()), line, self.view)
 
     def reset(self) -> None:
         self.choice.value = "global"

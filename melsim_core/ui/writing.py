@@ -111,7 +111,7 @@ class Variations(Panel):
             speed
         )
         self.rolls.show([tune, self.sung], ["tune", "query"])
-        self.changed, rows = {}, []
+        self.changed, rows = {}, list[list[Cell | str]]()
         for name in self.FEATURES:
             pairs = list(zip(represent(tune, name), represent(self.sung, name), strict=True))
             self.changed[name] = count = sum(old != new for old, new in pairs)

@@ -29,7 +29,7 @@ def timed(function, *arguments):
 def row(name, songs, queries, method="hum"):
     index = ms.Index(songs, method)
     result = ms.evaluate(index, queries)
-    each = median(timed(index.scores, query.melody) for query in queries[::10])
+    each = round(median(timed(index.scores, query.melody) for query in queries[::10]))
     return [name, len(queries), result.mrr, *result.interval(), result.top(3), result.top(10), each]
 
 

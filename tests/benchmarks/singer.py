@@ -73,7 +73,7 @@ def fit():
     for step in 0.04, 0.02, 0.01, 0.01:
         for name in (*FAULTS, "spread", "notes"):
             for change in (1, -1) if name == "notes" else (step, -step):
-                while 0.01 <= (value := round(getattr(singer, name) + change, 2)):
+                while (value := round(getattr(singer, name) + change, 2)) >= 0.01:
                     other = replace(singer, **{name: min(value, 40 if name == "notes" else 1)})
                     if (new := misfit(other)) >= least:
                         break

@@ -1,12 +1,7 @@
 """How well sound becomes pitch and notes, on singers that nothing was tuned on.
 
-Run it as `python -m tests.benchmarks.tracking`, with MELSIM_TEST_DATA naming the folder that
-holds mir-qbsh and vocadito.
+uv run python -m tests.benchmarks.tracking
 """
-
-import os
-import sys
-from pathlib import Path
 
 import numpy as np
 
@@ -14,10 +9,7 @@ import melsim_core as ms
 from melsim_core.io.audio import read_pitch_track
 from melsim_core.sound import require_tune
 from melsim_core.transcription import BEATS_A_SECOND
-
-# The best found on the tuning singers.
-COSTS = {"match": 0.6, "mismatch": -1.5, "insertion": -1, "deletion": -0.6, "reach": 5}
-RHYTHM = {"features": "interval+log_ioi_ratio", "rhythm_weight": 0.3, "rhythm_step": 0.25}
+from tests.benchmarks import common
 
 
 def held_out(corpus, suffix):
@@ -43,12 +35,8 @@ def refused(track):
     return False
 
 
-def report_queries(name, tracks, index):
-    """A refused query counts as not found."""
-    queries = [ms.Query(track.notes, track.id) for track in tracks if not refused(track)]
-    kept = len(queries) / len(tracks)
-    mrr = ms.evaluate(index, queries).mrr * kept
-    print(f"{len(tracks):,} {name}: {1 - kept:.2%} refused, MRR by notes {mrr:.3f}")
+def report_refusals(name, tracks):
+    print(f"Refused as no tune: {sum(map(refused, tracks))} of {len(tracks):,} {name}")
 
 
 def f_measure(notes, annotation, within):
@@ -63,16 +51,12 @@ def f_measure(notes, annotation, within):
 
 def main(data):
     corpus = data / "mir-qbsh"
-    songs = map(ms.read_melody, sorted(corpus.glob("midiFile/*.mid")))
-    collection = ms.Collection([*songs, *ms.load_collection("essen")[::4]])
-    index = ms.Index(collection, ms.method("substring", **COSTS, **RHYTHM))
     recordings = held_out(corpus, ".wav")
     tracks = [read_pitch_track(path) for path in recordings]
     labels = [read_pitch_track(path.with_suffix(".pv")) for path in recordings]
     report_frames(tracks, labels)
-    report_queries("recordings", tracks, index)
-    report_queries("pitch files of those recordings", labels, index)
-    report_queries("pitch files", [read_pitch_track(p) for p in held_out(corpus, ".pv")], index)
+    report_refusals("recordings", tracks)
+    report_refusals("pitch files", [read_pitch_track(path) for path in held_out(corpus, ".pv")])
 
     notes = read_pitch_track(data / "vocadito/vocadito_1.wav").notes
     for path in sorted(data.glob("vocadito/*_notes*.csv")):
@@ -81,6 +65,4 @@ def main(data):
 
 
 if __name__ == "__main__":
-    if not os.environ.get("MELSIM_TEST_DATA"):
-        sys.exit("Skipped: MELSIM_TEST_DATA does not name the folder of real data.")
-    main(Path(os.environ["MELSIM_TEST_DATA"]))
+    main(common.data())

@@ -39,7 +39,7 @@ class Lab:
         page.on("request", lambda request: self._local(request.url) or faults.append(request.url))
         where = f"lab/workspaces/{secrets.token_hex(4)}/tree/{name}" if name else ""
         page.goto(f"{self.url}/{where}?token={self.token}")
-        session = f"window.jupyterapp?.shell.currentWidget?.sessionContext"
+        session = "window.jupyterapp?.shell.currentWidget?.sessionContext"
         page.wait_for_function(f"{session}?.session?.kernel?.status === 'idle'", timeout=60_000)
         if run:
             page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
@@ -66,12 +66,19 @@ class Lab:
             page.locator(".melsim :is(svg, table):visible").first.wait_for()
             yield page
 
+    @contextmanager
+    def with_flags(self, flags):
+        """The same server, seen by another browser."""
+        browser = launch(self.browser.browser_type, flags)
+        yield Lab(browser, self.url, self.token, self.folder)
+        browser.close()
+
     def _local(self, url):
         return url.startswith((self.url, "blob:", "data:"))
 
 
 @contextmanager
-def serve(home, melsim=(sys.executable, "-m", "melsim_core"), flags=()):
+def serve(home, melsim=(sys.executable, "-m", "melsim_core")):
     """Start `melsim lab` on a folder under `home`, with settings of its own, and a browser."""
     for plugin, values in SETTINGS.items():
         path = home / "settings/@jupyterlab" / f"{plugin}.jupyterlab-settings"
@@ -95,12 +102,16 @@ def serve(home, melsim=(sys.executable, "-m", "melsim_core"), flags=()):
     try:
         _await(server, url, home / "lab.log")
         with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=CHROMIUM, args=[*QUIET, *flags])
+            browser = launch(playwright.chromium)
             yield Lab(browser, url, token, home / "lessons")
             browser.close()
     finally:
         server.terminate()
         server.wait(30)
+
+
+def launch(chromium, flags=()):
+    return chromium.launch(executable_path=CHROMIUM, args=[*QUIET, *flags])
 
 
 def _await(server, url, log):

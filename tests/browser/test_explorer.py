@@ -108,7 +108,7 @@ def test_the_landscape_loads_the_explorer(lab):
 
 def test_titles_stay_text(lab):
     title = "<img src=x onerror=alert(1)> $x$"
-    cell = f"songs = [ms.Melody([60, 62, 65, 64], id='a', title={title!r})]\nExplorer(songs, queries=3)"
-    with lab.running(cell, "Browser(songs)") as page:
+    cell = f"songs = [ms.Melody([60, 62, 65, 64], id='a', title={title!r})]"
+    with lab.running(cell, "Explorer(songs, queries=3)", "Browser(songs)") as page:
         expect(page.locator(".ms-ranking .ms-name")).to_have_text([f"✓ {title}", title])
         expect(page.locator(".melsim img")).to_have_count(0)

@@ -53,7 +53,7 @@ def table(query, tune, first_row=True, pick=min, rows=None):
 
 def endless(query, tune):
     while True:
-        query = tune
+        query.reverse()
 
 
 def forgets_to_return(query, tune):

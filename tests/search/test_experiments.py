@@ -48,7 +48,7 @@ def test_a_sweep_evaluates_every_setting():
     alone = ms.evaluate(ms.Index(SONGS, ms.method("local", gap=-2, reach=3)), QUERIES)
     assert results[3].ranks == alone.ranks
     assert results.best.mrr == max(row["MRR"] for row in results.table().records())
-    assert results.table().header[:3] == ["insertion", "deletion", "reach"]
+    assert results.table().rows[3][0] == "local insertion=-2 deletion=-2 reach=3"
 
 
 def test_a_split_keeps_each_tune_on_one_side():

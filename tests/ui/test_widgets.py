@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import melsim_core as ms
-from melsim_core.ui.explorer import FIRST_TAKE
 from melsim_core import ui
 from melsim_core.course import solutions
 from melsim_core.search.method import METHODS
+from melsim_core.ui.explorer import FIRST_TAKE
 from melsim_core.ui.quiz import judge
 from melsim_core.ui.sound import laid_over
 from melsim_core.ui.tables import recursive_calls
