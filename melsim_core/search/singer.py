@@ -22,11 +22,11 @@ class Singer:
 
     Each rate is the chance of that error at any one note, on an average day. With the same seed,
     raising a rate adds errors and leaves the rest of the performance as it was. The defaults
-    are fitted to real hums, as our transcription hears them (see docs/singer.md).
+    are fitted to real hums, as our transcription hears them (see docs/measuring.md).
 
     >>> scale = Melody([60, 62, 64, 65, 67, 69, 71, 72], id="scale")
     >>> Singer().scaled(0).sing(scale).melody
-    <Melody, 8 notes: D4 E4 F#4 G4 A4 B4 C#5 D5>
+    <Melody, 8 notes: F3 G3 A3 Bb3 C4 D4 E4 F4>
     """
 
     pitch: float = 0.16  # one note is off

@@ -4,10 +4,15 @@ const FROM = { match: "↖", substitution: "↖", insertion: "↑", deletion: "�
 const WARPS = { match: "in tune", substitution: "off pitch", insertion: "query lingers", deletion: "query hurries" };
 const stepName = (data, kind) => (data.warps && WARPS[kind]) || kind;
 
+// What a cell compares. A pitch and a rhythm value together go in brackets.
+function compared({ query, tune }, [i, j]) {
+  const labels = [query.labels[i - 1], tune.labels[j - 1]];
+  return i && j ? labels.map((label) => label.replace(/(.+) (.+)/, "($1, $2)")).join(" against ") : "on the border";
+}
+
 function drawSums(state) {
   const { data, cell } = state;
   const { ways, value, yours } = cellAt(state, ...cell);
-  const [a, b] = [data.query.labels[cell[0] - 1], data.tune.labels[cell[1] - 1]];
   const winners = ways.filter((way) => way[5]).length;
   const cards = ways.map(([kind, si, sj, gain, total, best]) => {
     const length = Math.max(cell[0] - si, cell[1] - sj);
@@ -20,12 +25,11 @@ function drawSums(state) {
     );
   });
   const rule = !ways.length ? "no path reaches it" : ways.length < 2 ? "one way in" : data.costs ? "lowest cost wins" : "highest score wins";
-  const pair = a && b ? `${a} against ${b}` : "on the border";
   const own = yours !== null && html("b", { class: "ms-wrong" }, `yours is ${figure(yours)} ✗`);
   const about = html(
     "div",
     { class: "ms-about" },
-    html("span", {}, html("b", {}, `${data.letter}[${cell}]: `), pair),
+    html("span", {}, html("b", {}, `${data.letter}[${cell}]: `), compared(data, cell)),
     html("span", {}, own || [`${rule}: `, html("b", {}, figure(value))]),
   );
   return [about, cards];

@@ -79,7 +79,7 @@ function drawGrid(state, { corner, size }) {
     { class: roomy ? "ms-grid roomy" : "ms-grid", viewBox: `0 0 ${width} ${height}`, width, "aria-hidden": true },
     svg("rect", { class: "ms-band query", x: 0, y: top, width: left - 2, height: size[0] * h }),
     svg("rect", { class: "ms-band tune", x: left, y: 0, width: size[1] * w, height: top - 2 }),
-    rows.map((i) => heading("query", i, cell[0], { x: left / 2, y: y(i) + 5 }, data.query.labels[i - 1] ?? "·")),
+    rows.map((i) => heading("query", i, cell[0], { x: left / 2, y: y(i) + 5 }, data.query.labels[i - 1]?.replace(" ", ", ") ?? "·")),
     columns.map((j) => (data.tune.labels[j - 1] ?? "·").split(" ").map((part, line) =>
       heading("tune", j, cell[1], { x: x(j), y: 16 + 14 * line }, part))),
     cells,

@@ -23,8 +23,7 @@ function quizForm(model, reveal) {
     }
     form.hidden = !open;
     if (asked !== String(cell)) [asked, input.value] = [String(cell), ""];
-    const [a, b] = [data.query.labels[cell[0] - 1], data.tune.labels[cell[1] - 1]];
-    prompt.textContent = `${a && b ? `${a} against ${b}` : "On the border"}: ${data.letter}[${cell}] =`;
+    prompt.textContent = `${data.letter}[${cell}], ${compared(data, cell)}, is`;
     const marked = model.get("verdict");
     const current = model.get("quiz") && String(marked.cell) === String(cell);
     verdict.hidden = !current;
