@@ -130,17 +130,19 @@ def _agrees(exercise: Exercise, theirs: Outcome, ours: Outcome) -> bool:
 
 def _likely_slip(name: str, function: Callable[..., Any]) -> str:
     """The advice for a slip that gives the same answers as the learner's function."""
-    suspects = {slip: slipped(name, slip) for slip in EXERCISES[name].slips}
-    for case in cases(name):
-        theirs = attempt(function, case)
-        suspects = {
-            slip: wrong
-            for slip, wrong in suspects.items()
-            if _agrees(EXERCISES[name], theirs, attempt(wrong, case))
-        }
-        if not suspects:
-            return ""
-    return next(iter(suspects)).advice
+    exercise, reference = _find(name)
+    for slip in exercise.slips:
+        wrong, shared = slipped(name, slip), 0
+        for case in cases(name):
+            theirs, slips = attempt(function, case), attempt(wrong, case)
+            if _agrees(exercise, theirs, slips):
+                shared += not _agrees(exercise, theirs, Outcome(reference(*case)))
+            elif not slips.error:  # where the slip only crashes, the learner may have guarded it
+                break
+        else:
+            if shared:
+                return slip.advice
+    return ""
 
 
 def _untouched(function: Callable[..., Any], outcome: Outcome) -> bool:

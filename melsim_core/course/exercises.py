@@ -47,9 +47,14 @@ def scores(random: Random, size: int) -> list[float]:
 
 
 def sung_and_written(random: Random, size: int) -> Case:
-    written, shift = notes(random, size + 1, size + 1), random.choice([-7.5, -2, 3])
-    sung = [pitch + shift + random.choice([0, 0, 0, 0.5, 12]) for pitch in written]
-    return [sung[0], *(0 if random.random() < 0.3 else pitch for pitch in sung[1:])], written
+    """Most of the frames that have a pitch are exact, so that the shift is beyond doubt."""
+    errors: list[float | None] = [0.0] * (size + 1)
+    errors += random.choices([0.5, 12], k=random.randint(0, size))
+    errors += [None] * random.randint(0, size + 1)  # frames with no pitch
+    random.shuffle(errors)
+    written, shift = notes(random, len(errors), len(errors)), random.choice([-7.5, -2, 3])
+    pairs = zip(written, errors, strict=True)
+    return [0 if error is None else pitch + shift + error for pitch, error in pairs], written
 
 
 STEP, NOTES = "pitches[k] - pitches[k - 1]", "query[i - 1] == tune[j - 1]"
@@ -109,6 +114,11 @@ EXERCISES = {
             "The first stage is as for intervals. Then divide each IOI by the one before.",
         ],
         [
+            Slip(
+                "onsets[k] - onsets[k - 1] for k in range(1,",
+                "onsets[k] for k in range(0,",
+                "That divides the onsets. Divide the gaps between them.",
+            ),
             Slip(
                 "iois[k] / iois[k - 1]", "iois[k - 1] / iois[k]", "Divide the later by the earlier."
             ),
@@ -224,6 +234,7 @@ EXERCISES = {
                 "intervals(tune), intervals(query)",
                 "The query comes first, and the tune second.",
             ),
+            Slip("max(H[-1])", "max(max(H))", "max(H) compares whole rows. Take max(H[-1])."),
             Slip(
                 "max(H[-1])", "H[-1][-1]", "The query may end anywhere: take the last row's best."
             ),
@@ -317,6 +328,11 @@ EXERCISES = {
             "[pitch] * count repeats a pitch, and count must be whole: use round().",
         ],
         [
+            Slip(
+                "round(beats[k] * per_beat)",
+                "(beats[k] * per_beat)",
+                "A count must be whole: use round().",
+            ),
             Slip("round(beats[k] * per_beat)", "per_beat", "A longer note needs more frames."),
             Slip(
                 "round(beats[k] * per_beat)",

@@ -9,7 +9,7 @@ from melsim_core.course.trial import Endless, Outcome, failing_line, same
 ADVICE: dict[type[BaseException], str] = {
     IndexError: "An index is off by one. A list of n items runs from 0 to n - 1, and may be empty.",
     RecursionError: "The recursion never reaches its base case.",
-    ZeroDivisionError: "A count or a rank is 0 here. Ranks start from 1.",
+    ZeroDivisionError: "Something that you divide by is 0 in this case. Should it be?",
     NameError: "A name is misspelt, or the cell that defines it has not been run.",
     Endless: "A loop never ends. Check that each turn brings it nearer to stopping.",
 }

@@ -59,8 +59,12 @@ class Dtw(Method):
             True,
         ),
         "steps": Option(None, "Steps", "any slope, or from 1/2 to 2", None, (None, *STEPS), True),
-        "insertion": Option(0, "Insertion", "cost of the query lingering", (0, 4, 0.1), basic=True),
-        "deletion": Option(0, "Deletion", "cost of the query hurrying", (0, 4, 0.1), basic=True),
+        "insertion": Option(
+            0, "Lingering", "insertion: cost of the query lingering", (0, 4, 0.1), basic=True
+        ),
+        "deletion": Option(
+            0, "Hurrying", "deletion: cost of the query hurrying", (0, 4, 0.1), basic=True
+        ),
         "band": Option(
             None,
             "Band",
@@ -77,7 +81,7 @@ class Dtw(Method):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         o, self.features = dict(self.options), self.options["features"]
-        usual = FOR_FRAMES if self.features == "frames" else FOR_NOTES
+        self.usual = usual = FOR_FRAMES if self.features == "frames" else FOR_NOTES
         o |= {name: value for name, value in usual.items() if o[name] is None}
         for name in "features", "span", "steps":
             choices = [choice for choice in self.declared[name].choices if choice]
@@ -105,6 +109,9 @@ class Dtw(Method):
     @property
     def idle(self) -> set[str]:
         return {"band"} if self.anywhere else set()
+
+    def automatic(self, name: str) -> str:
+        return "none" if self.usual.get(name) in (None, 256) else f"usual: {self.usual[name]}"
 
     def prepare(self, collection: Collection) -> Packed:
         return collection.remember(_packed, self.features)

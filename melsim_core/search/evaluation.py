@@ -13,7 +13,7 @@ from melsim_core.search.index import Index
 from melsim_core.search.measures import Rank, bootstrap, mrr, rank_of, reciprocal_rank, top_k
 from melsim_core.search.method import Method
 from melsim_core.search.threads import share
-from melsim_core.track import Sung, as_sung
+from melsim_core.track import PitchTrack, Sung, as_sung
 
 REPORT_EVERY = 0.1  # seconds
 
@@ -67,8 +67,9 @@ class Evaluation:
     def extent(self) -> str:
         """What it was measured on, in words."""
         of = "" if self.complete else f" of {self.planned:,}"
-        simulated = " simulated" if any(query.kind for query in self.queries) else ""
-        return f"{len(self.ranks):,}{of}{simulated} {'query' if self.planned == 1 else 'queries'}"
+        sung = any(isinstance(query.melody, PitchTrack) for query in self.queries)
+        kind = " simulated" if any(query.kind for query in self.queries) else " sung" * sung
+        return f"{len(self.ranks):,}{of}{kind} {'query' if self.planned == 1 else 'queries'}"
 
     def __repr__(self) -> str:
         if not self.ranks:

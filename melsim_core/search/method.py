@@ -69,6 +69,10 @@ class Method(ABC):
     def elements(self, query: Sung, tune: Melody, alignment: Any) -> list[Elements]:
         """The query as the rows of that explanation, and the tune as its columns."""
 
+    def automatic(self, name: str) -> str:
+        """What an option that is left as None comes to, in words."""
+        return "usual"
+
     @property
     def idle(self) -> set[str]:
         """The options that have no effect, given the others."""

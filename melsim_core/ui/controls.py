@@ -100,7 +100,8 @@ class MethodControls(Wiring):
                     )
             else:
                 choices = list(dict.fromkeys([*option.choices, value]))
-                control.options = [("automatic" if c is None else as_text(c), c) for c in choices]
+                labels = (self.method.automatic(name) if c is None else as_text(c) for c in choices)
+                control.options = list(zip(labels, choices, strict=True))
                 control.index = choices.index(value)
             control.disabled = name in self.method.idle and value == option.default
         return [control]

@@ -119,7 +119,8 @@ class Recorder(Panel):
         self._scores = self.index.scores(self.track)
         self.choose(leaders(self._scores, 1)[0])
         self.note.value = (
-            f"{cut}Each ▶ in the list plays from the matched place, in the singer's key."
+            f"{cut}Each ▶ in the list plays from the matched place, in the singer's key. "
+            "The matrix shows the hum in the tune's key."
         )
 
     def choose(self, position: int) -> None:

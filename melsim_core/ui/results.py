@@ -80,7 +80,7 @@ class ScoreView(View):
             "extent": result.extent,
             "mrr": result.mrr,
             "interval": result.interval(),
-            "top": result.top(10),
+            "top": f"{result.top(10):.0%}",
             "planned": result.planned,
             "titles": titles,
             "ranks": list(map(str, result.ranks)),

@@ -77,7 +77,7 @@ def others(lab):
             "Match",
             [".ms-ranking", MRR],
         ),
-        ("Explorer(method='dtw')", "", "Deletion", [".ms-ranking"]),
+        ("Explorer(method='dtw')", "", "Hurrying", [".ms-ranking"]),
         ("Explorer(method='hum')", "", "Warp", [".ms-ranking"]),
         (
             "s = ms.load_collection('oneills')\nStepper(s[1500], s[1501], 'local', at=None)",

@@ -45,7 +45,7 @@ def test_the_loader(corpus, capsys):
 def test_the_explorer_and_the_command_take_real_hums(corpus, capsys):
     songs, hums = ms.load_mir_qbsh(corpus)
     explorer = ui.Explorer(songs, "hum", queries=hums)
-    assert (explorer.evaluation.mrr, explorer.evaluation.extent) == (1, "2 queries")
+    assert (explorer.evaluation.mrr, explorer.evaluation.extent) == (1, "2 sung queries")
     explorer.use("local")
     assert explorer.view.down.notes == hums[0].melody.notes
     assert cli.main(["evaluate", "--hums", str(corpus), "-m", "hum", "--json"]) == 0

@@ -2,7 +2,6 @@
 
 from itertools import groupby, islice, pairwise, product
 
-import edlib
 import pytest
 from Bio.Align import PairwiseAligner
 from hypothesis import given, settings
@@ -112,6 +111,7 @@ def test_edit_and_lcs_agree_with_rapidfuzz(query, tune, insertion, deletion, mis
 
 @given(melodies(20, 2), melodies(40, 2))
 def test_substring_agrees_with_edlib(query, tune):
+    edlib = pytest.importorskip("edlib")
     found = edlib.align(letters(ms.represent(query)), letters(ms.represent(tune)), mode="HW")
     assert ms.method("substring", match=0).align(query, tune).score == -found["editDistance"]
 

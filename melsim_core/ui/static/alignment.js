@@ -20,7 +20,7 @@ function drawSums(state) {
     return html(
       "div",
       { class: `ms-way ${kind} ${best ? "best" : ""}` },
-      html("span", {}, `${FROM[kind]} ${stepName(data, kind)}${length > 1 && !data.warps ? ` ×${length}` : ""}`),
+      html("span", {}, length > 1 ? `${stepName(data, kind)}, from [${si},${sj}]` : `${FROM[kind]} ${stepName(data, kind)}`),
       html("span", {}, kind === "start" ? "" : sum, html("b", {}, figure(total)), best && (winners > 1 ? " ✓ tie" : " ✓")),
     );
   });
@@ -78,6 +78,7 @@ function drawRolls(state, width) {
   const drawing = svg(
     "svg",
     { viewBox: `0 0 ${width} ${2 * height + gap}`, width, role: "img", "aria-label": "The query above the tune, with aligned notes joined" },
+    ["query", "tune"].map((name, k) => svg("text", { class: "ms-small ms-role", x: 0, y: height + (k ? gap - 4 : 13) }, name)),
     links, query.parts, tune.parts, query.head[0], tune.head[0],
   );
   return { drawing, moveQuery: query.head[1], moveTune: tune.head[1] };

@@ -41,7 +41,7 @@ function render({ model, el }) {
     refill(
       above,
       html("div", { class: "ms-heading" }, data.extent),
-      html("div", {}, "MRR ", html("b", { class: "ms-mrr" }, mrr.toFixed(3)), ` top-10 ${Math.round(data.top * 100)}%`),
+      html("div", {}, "MRR ", html("b", { class: "ms-mrr" }, mrr.toFixed(3)), ` top-10 ${data.top}`),
       html("div", { class: "ms-small" }, `95% interval ${interval[0].toFixed(3)} to ${interval[1].toFixed(3)}`),
       drawIntervals(data),
     );
@@ -53,7 +53,7 @@ function render({ model, el }) {
       return html("span", { class: classes, style, title, "data-number": title && String(k) });
     }));
     refill(below, change ? [
-      html("div", { title: data.pinnedSetting }, `○ pinned ${pinned.mrr.toFixed(3)}, now `, html("b", { class: "ms-change" }, signed(change.difference))),
+      html("div", { title: data.pinnedSetting }, `○ pin ${pinned.mrr.toFixed(3)}, change `, html("b", { class: "ms-change" }, signed(change.difference))),
       html("div", { class: "ms-small" }, `95% interval ${change.interval.map(signed).join(" to ")}`),
       html("div", {}, html("i", { class: "rose" }), ` ${change.rose} rose `, html("i", { class: "fell" }), ` ${change.fell} fell`),
     ] : html("div", { class: "ms-small" }, "A square for each query, full when its tune came first. Click one to look into it."));
