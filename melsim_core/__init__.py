@@ -20,7 +20,7 @@ from melsim_core.search.index import Index
 from melsim_core.search.measures import Rank, bootstrap, mrr, rank_of, top_k
 from melsim_core.search.method import Method, Option, method
 from melsim_core.search.singer import Singer
-from melsim_core.sound import synthesise_hum, track_pitch
+from melsim_core.sound import Sound, synthesise_hum, track_pitch
 from melsim_core.table import Table
 from melsim_core.track import PitchTrack
 
@@ -36,6 +36,7 @@ __all__ = [
     "Query",
     "Rank",
     "Singer",
+    "Sound",
     "Table",
     "bootstrap",
     "compare",

@@ -1,8 +1,10 @@
 """The `melsim` command."""
 
 import argparse
+import io
 import json
 import math
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -27,6 +29,8 @@ METHOD_HELP = 'a method and any options, such as "local gap=-2 features=interval
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a title that the terminal has no letters for
     parser = _parser()
     given = list(sys.argv[1:] if arguments is None else arguments)
     options, rest = parser.parse_known_args(_jupyters_last(given))
@@ -38,6 +42,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except ms.InputError as fault:
         print(f"melsim: {fault}", file=sys.stderr)
         return 2
+    except BrokenPipeError:  # as when the output goes to `head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return 130
     return 0
@@ -58,22 +64,17 @@ def lab(options: argparse.Namespace) -> None:
 
 def search(options: argparse.Namespace) -> None:
     """Find the tunes that are most like a query."""
-    query = _query(" ".join(options.query))
+    query = _query(" ".join(options.query), options.part)
     usual = "hum" if isinstance(query, ms.PitchTrack) else "local reach=3"
     method, *others = _methods(options.method or usual)
     if others:
         raise ms.InputError("A search takes one value for each option. To try several, evaluate.")
     method.check(query)
     hits = ms.Index(ms.load_collection(options.collection), method).search(query, options.top)
+    pathless = None if options.json else "no path"
     rows = [
-        [
-            h.rank,
-            h.score if h.score > -math.inf else None,
-            h.melody.title,
-            h.melody.origin,
-            h.melody.id,
-        ]
-        for h in hits
+        [rank, score if score > -math.inf else pathless, tune.title, tune.origin, tune.id]
+        for tune, score, rank in hits
     ]
     table = ms.Table(["rank", "score", "title", "origin", "id"], rows)
     print(json.dumps(table.records(), indent=2) if options.json else table)
@@ -150,13 +151,13 @@ def _counting(searches: int) -> Iterator[Callable[[ms.Evaluation], None]]:
         yield report
 
 
-def _query(text: str) -> ms.Melody | ms.PitchTrack:
+def _query(text: str, part: int | None) -> ms.Melody | ms.PitchTrack:
     """A file if it looks like one, so that a mistyped name is not taken for mistyped notes."""
     suffix = Path(text).suffix.lower()
     if not re.fullmatch(r"\.[a-z]\w+", suffix):
         return ms.parse_melody(text)
     if suffix in MIDI_SUFFIXES:
-        return ms.read_melody(text)
+        return ms.read_melody(text, part)
     if suffix not in (*AUDIO_SUFFIXES, ".pv"):
         raise ms.InputError(
             f"{text} is not a kind of file that can be searched for. Give MIDI, sound or .pv."
@@ -230,6 +231,7 @@ def _parser() -> argparse.ArgumentParser:
     searching.add_argument(
         "-m", "--method", help=f'{METHOD_HELP} (default: "hum" for sound, else "local reach=3")'
     )
+    searching.add_argument("--part", type=int, help="which part of a MIDI file, from 1")
     searching.add_argument("--top", type=int, default=10, help="how many tunes to list")
     add = measuring.add_argument
     add(

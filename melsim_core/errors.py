@@ -6,6 +6,8 @@ from difflib import get_close_matches
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 
 class InputError(ValueError):
     """Bad input. The message names the input, the cause and the fix."""
@@ -30,7 +32,7 @@ def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf
     if not low <= float(value) <= high:
         allowed = f"from {low:,.10g} to {high:,.10g}" if high < math.inf else f"of {low:g} or more"
         raise InputError(f"{name} is {value}. Give a number {allowed}.")
-    return float(value)
+    return float(str(value) if isinstance(value, np.floating) else value)  # float32's 0.6 is 0.6
 
 
 def whole(name: str, value: Any, low: float = 1, high: float = math.inf) -> int:

@@ -24,7 +24,7 @@ class Frames(NamedTuple):
 
     def melody(self, rate: float, title: str = "") -> Melody:
         """A tiny note for each frame, to draw and play. Those of one sound touch each other."""
-        lengths = np.where(np.append(self.onsets[1:], True), 0.6, 1) * BEATS_A_SECOND / rate
+        lengths = np.where(np.roll(self.onsets, -1), 0.6, 1) * BEATS_A_SECOND / rate
         onsets = np.arange(len(lengths)) * BEATS_A_SECOND / rate
         return Melody(self.pitches, lengths, onsets, title=title)
 

@@ -38,6 +38,8 @@ class Sound(NamedTuple):
 
 def track_pitch(sound: Sound, id: str = "") -> PitchTrack:
     """The pitch of a voice or a whistle, from 63 to 2,093 Hz, as the SwiftF0 network hears it."""
+    if not isinstance(sound, Sound):
+        raise InputError("That is not a Sound. Give read_sound(path), or Sound(samples, rate).")
     samples = _standardised(sound)
     if not samples.any():
         return PitchTrack(np.zeros(int(len(samples) / RATE * FRAME_RATE)), FRAME_RATE, id)

@@ -1,5 +1,6 @@
 """Melodies from MIDI files."""
 
+import math
 import re
 from collections import defaultdict, deque
 from pathlib import Path
@@ -13,7 +14,8 @@ from melsim_core.io.voices import Note, top_line
 from melsim_core.melody import Melody
 
 DRUMS = 9  # channel 10, counting from 0
-MELODY_NAMES = re.compile(r"melod|vocal|voice|soprano|\btune\b", re.IGNORECASE)
+MELODY_NAMES = re.compile(r"melod|vocal|voice|soprano|\blead\b|\btune\b", re.IGNORECASE)
+BACKING_NAMES = re.compile(r"counter|back|bass\b|harmon[yi]\b|accomp|chord|\bpad", re.IGNORECASE)
 
 
 class Part(NamedTuple):
@@ -38,7 +40,8 @@ def read_midi(path: Path, part: int | None = None) -> Melody:
     if not parts:
         raise InputError(f"{path.name} has no pitched notes. Choose a file with a melody.")
     if part is None:
-        chosen = max(parts, key=lambda part: _tunefulness(part, parts))
+        longest = max(map(_beats_played, parts))
+        chosen = max(parts, key=lambda part: _tunefulness(part, longest))
     else:
         chosen = parts[whole(f"The part of {path.name}", part, 1, len(parts)) - 1]
     return top_line(chosen.notes, id=path.stem)
@@ -63,13 +66,17 @@ def _parts(track: mido.MidiTrack, ticks_per_beat: int) -> list[Part]:
     return [Part(track.name, notes) for notes in audible if notes]
 
 
-def _tunefulness(part: Part, parts: list[Part]) -> tuple[bool, bool, float]:
-    """A tune is named as one, or else is a substantial part that is high and has few chords."""
+def _tunefulness(part: Part, longest: int) -> tuple[int, bool, float]:
+    """A tune is named as one, or else is substantial, moves, is high, and has few chords."""
     onsets, _, pitches = np.array(part.notes).T
-    substantial = _beats_played(part) >= max(map(_beats_played, parts)) / 3
+    named = -1 if BACKING_NAMES.search(part.name) else bool(MELODY_NAMES.search(part.name))
+    substantial = _beats_played(part) >= longest / 3 and len(np.unique(pitches)) > 2
     single = len(np.unique(onsets)) / len(onsets)
-    return substantial, bool(MELODY_NAMES.search(part.name)), pitches.mean() + 12 * single
+    return named, substantial, pitches.mean() + 12 * single
 
 
 def _beats_played(part: Part) -> int:
-    return len({int(note.onset) for note in part.notes})
+    spans = (
+        range(int(note.onset), math.ceil(min(note.end, note.onset + 8))) for note in part.notes
+    )
+    return len({beat for span in spans for beat in span})

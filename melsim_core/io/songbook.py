@@ -14,8 +14,10 @@ def read_songbook(path: Path) -> Collection:
         book = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (UnicodeDecodeError, tomllib.TOMLDecodeError) as fault:
         raise InputError(f"{path.name} is not TOML in UTF-8: {fault}. Mend it there.") from None
-    entries = next((value for key, value in book.items() if key.lower() == "tune"), None)
-    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+    entries = [entry for value in book.values() if isinstance(value, list) for entry in value]
+    entries = [entry for entry in entries if isinstance(entry, dict)]  # [[Tune]] or [[tunes]] too
+    entries += [value for value in book.values() if isinstance(value, dict)]  # or [tune]
+    if not entries:
         raise InputError(f"{path.name} has no tunes. Start each with the line [[tune]].")
     tunes, skipped = [], []
     for place, entry in enumerate(entries, start=1):

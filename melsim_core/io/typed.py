@@ -18,7 +18,8 @@ REST, HOLD = "r", "~"
 def parse_melody(text: str, id: str = "", title: str = "", origin: str = "") -> Melody:
     """A melody from note names or MIDI numbers, split by spaces or commas.
 
-    A note with no octave is in octave 4, from middle C up. A length in beats may follow a colon.
+    A note with no octave is the one nearest to the note before, or if first, in octave 4.
+    A length in beats may follow a colon.
     `r` is a rest, `~` holds the note before, and bar lines are passed over.
 
     >>> tune = parse_melody("C4 Eb4:1/2 r:0.5 | 67 ~:2")
@@ -45,7 +46,7 @@ def parse_melody(text: str, id: str = "", title: str = "", origin: str = "") -> 
                     raise InputError("holds the note before it, but there is none. Remove it")
                 ends[-1] += length
             elif name != REST:
-                pitches.append(_pitch(name))
+                pitches.append(_pitch(name, pitches[-1] if pitches else None))
                 onsets.append(now)
                 ends.append(now + length)
         except InputError as fault:
@@ -79,13 +80,19 @@ def _length(beats: float) -> str:
     return "" if exact == 1 else f":{exact if exact.denominator % 3 == 0 else tidy(float(exact))}"
 
 
-def _pitch(name: str) -> float:
+def _pitch(name: str, before: float | None) -> float:
     if named := NAME.fullmatch(name):
         letter, signs, octave = named.groups()
         pitch: float = 12 * (int(octave or 4) + 1) + SEMITONES[letter]
         pitch += sum(ACCIDENTALS[sign] for sign in signs)
+        if octave is None and before is not None:
+            pitch += 12 * ((before - pitch + 6) // 12)  # half an octave goes up
     elif re.fullmatch(DECIMAL, name):
         pitch = float(name)
+        if pitch < 12:
+            raise InputError(
+                "is too low to hear. Give names, or MIDI numbers: middle C is C4 or 60"
+            )
     else:
         raise InputError(
             "is not a note. Write a letter from A to G, then # or b if needed, then the octave, "

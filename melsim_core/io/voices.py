@@ -3,11 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from melsim_core.melody import Melody
 
-TOGETHER = 1 / 24  # notes that start within this many beats, and overlap, are a chord
+TOGETHER = 1 / 8  # notes that start within this many beats, and overlap, are a chord
 HELD = 0.25  # a note that sounds this many beats into a lower one is held over it, not legato
+NEARBY = 8  # upper notes on each side, which show where the tune lies
 
 
 class Note(NamedTuple):
@@ -19,16 +21,30 @@ class Note(NamedTuple):
 def top_line(notes: list[Note], id: str = "", title: str = "", origin: str = "") -> Melody:
     """The highest note of each chord, without the lower notes that move while it is held."""
     line: list[Note] = []
+    upper: set[Note] = set()  # those that sound above another
     for note in sorted(notes):
         last = line[-1] if line else None
         if last and note.onset - last.onset < min(TOGETHER, (last.end - last.onset) / 2):
-            if note.pitch > last.pitch:
-                line[-1] = note
-        elif not (last and _covers(last, note)):
+            line[-1] = max(last, note, key=lambda note: note.pitch)
+            upper.add(line[-1])
+        elif last and _covers(last, note):
+            upper.add(last)
+        else:
             line.append(note)
+    tune = [note for note in line if note in upper]
+    if len(tune) > len(line) / 4:
+        line = _without_accompaniment(line, tune)
     onsets, ends, pitches = np.array(line).reshape(-1, 3).T
     ends[:-1] = np.minimum(ends[:-1], onsets[1:])
     return Melody(pitches, ends - onsets, onsets, id, title, origin)
+
+
+def _without_accompaniment(line: list[Note], upper: list[Note]) -> list[Note]:
+    """Drop what shows through the tune's rests: notes more than an octave below where it lies."""
+    onsets, _, pitches = np.array(upper).T
+    windows = sliding_window_view(np.pad(pitches, NEARBY, "reflect"), 2 * NEARBY + 1)
+    middle = np.interp([note.onset for note in line], onsets, np.median(windows, axis=1))
+    return [note for note, pitch in zip(line, middle, strict=True) if note.pitch >= pitch - 12]
 
 
 def _covers(held: Note, note: Note) -> bool:

@@ -96,7 +96,7 @@ def scan(hum: np.ndarray, lanes: Lanes, prices: Prices, costs: np.ndarray) -> No
             store(D, j, min(load(D, j - 1), load(D, j)))
         for lane in range(LANES):
             place, length = lanes.tunes[block, lane], lanes.lengths[block, lane]
-            if length:
+            if length and D[length - 1, lane] < NEVER:
                 costs[place] = min(costs[place], D[length - 1, lane])
 
 

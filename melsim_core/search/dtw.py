@@ -79,6 +79,8 @@ class Dtw(Method):
     }
 
     def __init__(self, **options: Any) -> None:
+        if isinstance(moves := options.get("steps"), list | tuple):
+            options["steps"] = tuple(tuple(m) if isinstance(m, list) else m for m in moves)
         super().__init__(**options)
         o, self.features = dict(self.options), self.options["features"]
         self.usual = usual = FOR_FRAMES if self.features == "frames" else FOR_NOTES

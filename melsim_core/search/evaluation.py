@@ -92,6 +92,8 @@ def evaluate(
     `report` is called with the results so far, about ten times a second and at the end. Once
     `cancel` is set, the queries finished so far are returned.
     """
+    if not isinstance(index, Index):
+        raise InputError("The first argument is not an Index. Give Index(collection, method).")
     queries, cancel = as_queries(queries), cancel or Event()
     answers = [[index.collection.position(id) for id in query.answers] for query in queries]
     waiting, ranks = iter(range(len(queries))), dict[int, Rank]()
@@ -117,7 +119,7 @@ def evaluate(
 
 def as_queries(queries: Iterable[Query]) -> tuple[Query, ...]:
     """`queries` as a tuple, if there are some and they are queries."""
-    queries = tuple(queries)
+    queries = tuple(queries) if isinstance(queries, Iterable) else ()
     if not queries or not all(isinstance(query, Query) for query in queries):
         raise InputError(
             "The queries must be one or more of Query(melody, answers). "

@@ -47,6 +47,8 @@ class Following(Warp):
     @property
     def answer(self) -> str:
         each = f", or {-self.score:.3f} for each of {len(self.hum)} frames" if self.ends else ""
+        if len(self.hum) and len(self.tune) and not self.ends:
+            return "No score: every path costs more than can be counted"
         return super().answer + each
 
     @property
@@ -102,6 +104,13 @@ class Hum(Method):
         costs = np.round(np.array([warp, late + INSIDE_A_NOTE, late, 0]) * COST).astype(np.int16)
         self.prices = Prices(pitches[0], pitches[1], costs[0], (costs[1], costs[2], costs[3]))
 
+    def check(self, query: Sung) -> None:
+        super().check(query)
+        frames = as_frames(query, RATE, TYPED_TEMPO)
+        if isinstance(query, PitchTrack) and len(frames.pitches) > MOST_FRAMES:
+            used = (frames.pitches * frames.voiced)[:MOST_FRAMES]
+            super().check(PitchTrack(used, RATE, f"the first {MOST_FRAMES / RATE:.0f} seconds"))
+
     def prepare(self, collection: Collection) -> list[Lanes]:
         return collection.remember(_at_each_tempo, TEMPI)
 
@@ -155,7 +164,8 @@ class Hum(Method):
         pitches, onsets, voiced = (
             c[:MOST_FRAMES] for c in as_frames(as_sung(query), RATE, TYPED_TEMPO)
         )
-        trust = 1 if isinstance(query, PitchTrack) else TYPED_TRUST
+        most = 1 if isinstance(query, PitchTrack) else TYPED_TRUST
+        trust = min(most, MOST_FRAMES / max(len(pitches), 1))  # or the costs would pass NEVER
         change = np.minimum(abs(np.diff(pitches, prepend=pitches[:1])), 1)
         settling = 2 / np.arange(2, len(pitches) + 2)  # the key is found quickly at first
         columns = (

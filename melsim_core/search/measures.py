@@ -48,7 +48,8 @@ def rank_of(scores: ArrayLike, answers: int | Sequence[int]) -> Rank:
     scores = np.asarray(scores, dtype=float)
     if np.isnan(scores).any():
         raise InputError("A score is NaN, so there is no ranking. Give numbers.")
-    right = scores[list(set(np.atleast_1d(answers).tolist()))]
+    places = set(np.atleast_1d(answers).tolist())
+    right = scores[[whole("An answer's position", k, 0, len(scores) - 1) for k in places]]
     best = right.max(initial=-math.inf)
     if best == -math.inf:
         return NOT_FOUND

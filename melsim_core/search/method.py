@@ -148,7 +148,7 @@ def _rebuilt(kind: type[Method], options: dict[str, Any]) -> Method:
 
 def as_text(value: Any) -> str:
     """An option's value for people to read: a function goes by its name."""
-    return getattr(value, "__name__", None) or str(value)
+    return getattr(value, "__name__", str(value)).replace("<lambda>", "your_function")
 
 
 def _code(value: Any) -> str:

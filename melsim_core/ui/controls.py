@@ -6,6 +6,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from melsim_core.errors import InputError, unknown
 from melsim_core.features import PITCH_FEATURES, RHYTHM_FEATURES, feature_names
 from melsim_core.melody import tidy
 from melsim_core.search.method import METHODS, Method, Option, as_text
@@ -44,6 +45,10 @@ class MethodControls(Wiring):
         self, method: Method, changed: Callable[[Method], object], only: Sequence[str] | None = None
     ) -> None:
         super().__init__()
+        if only is not None:
+            only = [full for name in only for full in method.shorthands.get(name, [name])]
+            for name in set(only) - {"method", *method.declared}:
+                raise unknown("control", name, ["method", *method.declared])
         self._changed, self._only, self.message = changed, only, Message()
         self.basic, self.more = (widgets.Box(_dom_classes=["ms-controls"]) for _ in range(2))
         names = [name.replace("_", " ").replace("ioi", "IOI") for name in RHYTHM_FEATURES]
@@ -114,23 +119,26 @@ class MethodControls(Wiring):
 
     def _represent(self, _: str) -> None:
         chosen = [self.controls[kind].value for kind in ("pitch", "rhythm")]
-        if chosen == [NONE, NONE]:
-            self.message.say("Nothing is left to compare. Choose a pitch or a rhythm feature.")
-        else:
-            features = [name for name in chosen if name != NONE]
-            self._try(lambda: self.method.replace(features=features), redraw=True)
+        features = [name for name in chosen if name != NONE]
+        self._try(lambda: self.method.replace(features=features), redraw=True)
 
     def _set(self, name: str, value: Any) -> None:
         setting = {name: _tidied(value)}
         self._try(lambda: self.method.replace(**setting), redraw=not isinstance(value, float))
 
     def _try(self, make: Callable[[], Method], redraw: bool) -> None:
+        """Use a new method. If it is refused, the controls go back to the one in force."""
         with self.message.catching():
-            method = make()
-            self._changed(method)
-            self.method = method
-            if redraw:
-                self.show(method)
+            try:
+                method = make()
+                self._changed(method)
+                self.method = method
+            except InputError:
+                redraw = True
+                raise
+            finally:
+                if redraw:
+                    self.show(self.method)
 
 
 class Sliders(Wiring):

@@ -11,6 +11,7 @@ import ipywidgets as widgets
 import numpy as np
 
 from melsim_core.collection import as_collection
+from melsim_core.errors import InputError
 from melsim_core.io.load import load_collection
 from melsim_core.melody import Melody
 from melsim_core.search.evaluation import Evaluation, Query, as_queries, evaluate
@@ -157,7 +158,8 @@ class Explorer(Panel):
         if query is not None:
             self._ask(query if isinstance(query, Query) else Query(as_query(query), ()), echo=True)
         elif isinstance(self._given, tuple):
-            self._take(0)
+            usable = (each for each in self._given if _searchable(method, each))
+            self._ask(next(usable, self._given[0]), echo=True)
         else:
             self._sing(self.collection.ids[int(np.argmax(self.collection.lengths > 1))])
         self._measure()
@@ -244,3 +246,11 @@ class Explorer(Panel):
 
     def __repr__(self) -> str:
         return f"{self.method}\n{self.ranking.table()}\n{self._result or ''}"
+
+
+def _searchable(method: Method, query: Query) -> bool:
+    try:
+        method.check(query.melody)
+    except InputError:
+        return False
+    return True

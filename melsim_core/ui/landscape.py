@@ -1,12 +1,12 @@
 """The cost landscape: MRR over two options at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from threading import Event
 from typing import Any
 
 from melsim_core.errors import InputError
 from melsim_core.melody import tidy
-from melsim_core.search.evaluation import Evaluation
+from melsim_core.search.evaluation import Evaluation, Query
 from melsim_core.search.experiments import Sweep, grid, sweep
 from melsim_core.search.method import Method, as_text
 from melsim_core.ui.base import Message, Panel, Wiring, button, row
@@ -26,13 +26,15 @@ class Landscape(Panel):
 
     patience = 0.3
     _chosen: int | None
+    _queries: Sequence[Query]
 
     def __init__(self, explorer: Explorer | None = None, **axes: Sequence[Any]) -> None:
         self.explorer = explorer or Explorer()
         if len(axes) not in (0, 2):
             raise InputError("A landscape has two axes. Give two options, each with its values.")
-        grid(self.explorer.method, **axes)  # refuses a bad name or value
-        self._given = {name: list(values) for name, values in axes.items()}
+        self._given = {k: list(v) if isinstance(v, Iterator) else v for k, v in axes.items()}
+        if not grid(self.explorer.method, **self._given):  # which refuses a bad name or value
+            raise InputError("An axis has no values. Give each a list, such as [-1, -2].")
         self.table, self.message, self._wiring = TableView(), Message(), Wiring()
         self.table.on("choose", self.choose)
         self._worker = Worker(self.message)
@@ -61,6 +63,7 @@ class Landscape(Panel):
             method = self.explorer.method
             axes = self._axes(method, names or [self.down.value, self.along.value])
             methods, queries = grid(method, **axes), self.explorer.queries
+            self._queries = queries
             self._worker.stop()
             self._worker.wait()
             self._methods, self._shown, self._results, self._chosen = methods, axes, Sweep(), None
@@ -80,13 +83,17 @@ class Landscape(Panel):
         """Load the setting of this square, counting row by row, into the explorer."""
         with self.message.catching():
             self.explorer.use(self._methods[key])
+            if self.explorer.queries is not self._queries:  # its singer has changed since
+                self.compute()
             self._chosen = key
             self._draw()
 
     def _axes(self, method: Method, names: Sequence[str]) -> dict[str, list[Any]]:
         """The values along each of the two options, which the lists are set to."""
         known = {name: _spread(*o.slider) for name, o in method.declared.items() if o.slider}
-        known = {k: v for k, v in known.items() if k not in method.idle} | self._given
+        known = {k: v for k, v in known.items() if k not in method.idle} | {
+            k: list(v) for k, v in self._given.items()
+        }
         if len(known) < 2:
             raise InputError(f"{method.name} has no two costs to vary. Choose another method.")
         chosen = list(dict.fromkeys(name for name in [*names, *known] if name in known))[:2]

@@ -100,6 +100,8 @@ class Recorder(Panel):
 
     def listen(self, sound: Sound, name: str = "your sound", song: str = "") -> None:
         """Search for a sound. If it is known to be a `song`, that is marked."""
+        if not isinstance(sound, Sound):
+            raise InputError("That is not a Sound. Give ms.read_sound(path).")
         if not len(sound.samples):
             raise InputError("No tune heard: nothing was recorded. Try again.")
         self.sound = Sound(sound.samples[: MOST_SECONDS * sound.rate], sound.rate)

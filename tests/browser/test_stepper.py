@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 import melsim_core as ms
 from tests.browser.lab import control, press, select, slide
 
-QUERY, TUNE = ms.parse_melody("A G F C"), ms.parse_melody("C D A G E C D G")
+QUERY, TUNE = ms.parse_melody("A G F C"), ms.parse_melody("C4 D4 A4 G4 E4 C4 D4 G4")
 
 
 def shows(panel, matrix, cells=None):

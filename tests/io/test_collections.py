@@ -123,7 +123,7 @@ def test_the_songbook_is_wide_and_has_no_twins():
 
 
 def test_your_own_songbook(tmp_path, capsys):
-    text = '[[Tune]]\r\nTitle = "Mine"\r\nnotes = "C D E"\r\n\r\n[[Tune]]\r\nnotes = "C H"\r\n'
+    text = '[[Tune]]\r\nTitle = "Mine"\r\nnotes = "C D E"\r\n\r\n[[tunes]]\r\nnotes = "C H"\r\n'
     (tmp_path / "mine.toml").write_text(text, encoding="utf-8-sig", newline="")
     songs = ms.load_collection(tmp_path / "mine.toml")
     assert (songs["Mine"], songs.skipped[0].id) == (ms.Melody([60, 62, 64]), "mine-2")

@@ -1,4 +1,5 @@
 import csv
+from random import Random
 
 import mido
 import pytest
@@ -18,7 +19,7 @@ def write(path, *tracks, names=(), channels=(0, 1, 2)):
             time, now = round(beat * 96) - now, round(beat * 96)
             track.append(
                 mido.Message(
-                    "note_on", note=note, velocity=velocity, time=time, channel=channels[k]
+                    "note_on", note=int(note), velocity=velocity, time=time, channel=channels[k]
                 )
             )
     path.parent.mkdir(exist_ok=True)
@@ -47,6 +48,40 @@ def test_the_tune_is_picked_from_an_arrangement(tmp_path):
     assert notes(ms.read_melody(path)) == TUNE
     assert notes(ms.read_melody(path, part=1)) == bass
     assert notes(ms.read_melody(write(path, bass, TUNE, names=["Melody", "Flute"]))) == bass
+
+
+SONGS = ms.load_collection("songbook")
+
+
+@pytest.mark.parametrize(
+    ("names", "pitches"),
+    [
+        (["Lead", "Strings"], [84]),
+        (["", ""], [84]),
+        (["Lead", "Backing Vocals"], [55, 57, 59]),
+        (["Melody", "Countermelody"], [84, 86, 88]),
+        (["Flute", "Bass voice"], [43, 45, 47]),
+    ],
+)
+def test_the_tune_is_not_taken_for_its_backing(tmp_path, names, pitches):
+    tune = notes(SONGS["amazing-grace"])
+    other = [(k / 2, k / 2 + 0.5, pitches[k % len(pitches)]) for k in range(96)]
+    path = write(tmp_path / "a.mid", other, tune, names=names[::-1])
+    assert ms.read_melody(path).pitches.tolist() == SONGS["amazing-grace"].pitches.tolist()
+
+
+@pytest.mark.parametrize("style", ["broken", "block"])
+def test_a_pianists_left_hand_stays_out_of_the_tune(tmp_path, style):
+    random = Random(0)
+    for song in SONGS[:20]:
+        beats = int(song.onsets[-1]) + 1
+        right = [(1 + on, 1 + on + 0.8 * (off - on), pitch) for on, off, pitch in notes(song)]
+        left = [(1 + k / 2, 1.5 + k / 2, [36, 43, 40, 43][k % 4]) for k in range(2 * beats)]
+        if style == "block":
+            left = [(1 + k, 1.9 + k, pitch) for k in range(beats) for pitch in (36, 40, 43)]
+            left = [(on + random.uniform(-0.03, 0.03), off, pitch) for on, off, pitch in left]
+        read = ms.read_melody(write(tmp_path / "a.mid", right + left))
+        assert read.pitches.tolist() == song.pitches.tolist(), song.id
 
 
 @pytest.mark.parametrize(

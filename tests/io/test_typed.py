@@ -33,6 +33,8 @@ def test_ways_to_type_the_same_notes(text):
         ("C4:1,5 D4", "decimal comma"),
         ("r ~:1", "there is none"),
         ("nan", "not a note"),
+        ("1 1 5 5", "too low to hear"),
+        ("60,5 62,5", "too low to hear"),
         (" | ", "no notes"),
         (None, "Give text"),
     ],
@@ -40,6 +42,11 @@ def test_ways_to_type_the_same_notes(text):
 def test_typos_are_named(text, message):
     with pytest.raises(ms.InputError, match=message):
         ms.parse_melody(text)
+
+
+def test_a_bare_name_is_the_nearest_note():
+    assert ms.parse_melody("G A B C D C G") == ms.parse_melody("G4 A4 B4 C5 D5 C5 G4")
+    assert ms.parse_melody("C3 B A r E5 F") == ms.parse_melody("C3 B2 A2 r E5 F5")
 
 
 @given(melodies(least=1))

@@ -14,7 +14,7 @@ from tests.melodies import aligners, letters, melodies
 
 def test_the_lectures_matrix():
     method = ms.method("substring", features="pitch", match=1, mismatch=-1, gap=-1)
-    alignment = method.align(ms.parse_melody("A G F C"), ms.parse_melody("C D A G E C D G"))
+    alignment = method.align(ms.parse_melody("A G F C"), ms.parse_melody("C4 D4 A4 G4 E4 C4 D4 G4"))
     assert alignment.matrix.T.tolist() == [
         [0, -1, -2, -3, -4],
         [0, -1, -2, -3, -2],

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import melsim_core as ms
+from melsim_core.course import stored
 from melsim_core.frames import as_frames
 from melsim_core.search.hum import RATE
 from melsim_core.search.method import METHODS
@@ -113,11 +114,32 @@ def test_every_method_takes_a_pitch_track_and_refuses_silence(name):
         index.search(silence)
 
 
-def test_real_hums_are_found(real_data):
-    for mid_tune, least in (False, 0.95), (True, 0.92):
-        songs, hums = ms.load_mir_qbsh(real_data / "mir-qbsh", "held-out", mid_tune=mid_tune)
-        assert (len(songs), len(hums)) == (48 + 2114, 1118)
-        assert ms.evaluate(ms.Index(songs, "hum"), hums[::4]).mrr >= least
+def test_a_long_typed_query_still_ranks_every_tune():
+    query, index = ms.Melody(np.random.default_rng(0).integers(50, 80, 80)), ms.Index(SONGS, "hum")
+    scores = index.scores(query)
+    assert len(set(scores)) > 70
+    assert index.align(query, SONGS[0]).score == scores[0]
+
+
+def test_a_tune_must_be_in_the_part_that_is_used():
+    late = ms.PitchTrack(np.append(np.full(1100, 57), hummed("twinkle").pitches))
+    with pytest.raises(ms.InputError, match="No tune heard in the first 32 seconds"):
+        ms.Index(SONGS, "hum").search(late)
+
+
+def test_real_hums_are_found_as_the_lessons_say(real_data):
+    songs, hums = ms.load_mir_qbsh(real_data / "mir-qbsh", "held-out")
+    assert (len(songs), len(hums)) == (48 + 2114, 1118)
+    said = {row[0]: row[1] for row in stored("warping_on_hums")["results"].rows}
+    warped, hummed = ms.sweep(songs, ["dtw", "hum"], hums)
+    assert [warped.mrr, hummed.mrr] == pytest.approx([said["dtw"], said["hum"]], abs=0.001)
+    assert stored("hum_parts_on_hums")["results"].rows[0][1] == said["hum"]
+    assert hummed.mrr >= 0.95 and hummed.top(10) >= 0.975
+
+
+def test_and_from_mid_tune(real_data):
+    songs, hums = ms.load_mir_qbsh(real_data / "mir-qbsh", "held-out", mid_tune=True)
+    assert ms.evaluate(ms.Index(songs, "hum"), hums[::4]).mrr >= 0.92
 
 
 def test_the_simulated_singer_orders_methods_as_real_ones_do(real_data):

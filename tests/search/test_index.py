@@ -139,6 +139,10 @@ def test_a_method_prints_as_the_code_that_makes_it(method):
     assert eval(repr(method)) == method == pickle.loads(pickle.dumps(method))
 
 
+def test_a_float32_cost_is_the_decimal_that_it_prints_as():
+    assert ms.method("edit", gap=np.float32(0.6)) == ms.method("edit", gap=0.6)
+
+
 def test_gap_sets_both_unless_one_is_given():
     method = ms.method("local", insertion=-3, gap=-2)
     assert (method.options["insertion"], method.options["deletion"]) == (-3, -2)

@@ -60,8 +60,16 @@ def test_the_explorer_keeps_its_picture_after_a_bad_input():
         explorer.field.text.value = typed
         assert message in explorer.field.message.value
     explorer.controls.controls["pitch"].value = "(none)"
-    assert "Nothing is left" in explorer.controls.message.value
+    assert "Give one feature" in explorer.controls.message.value
+    assert explorer.controls.controls["pitch"].value == "interval"
     assert (explorer.ranking.data, explorer.evaluation.mrr) == (before, mrr)
+
+
+def test_the_explorer_opens_on_a_query_that_can_be_searched():
+    silent, good = ms.Query(ms.PitchTrack([0] * 99), "twinkle"), ms.Query(SONGS[0][:9], "twinkle")
+    assert ui.Explorer(SONGS, queries=[silent, good]).query is good
+    with pytest.raises(ms.InputError, match="No tune heard"):
+        ui.Explorer(SONGS, queries=[silent])
 
 
 def test_the_right_answer_is_listed_however_low_it_comes():
@@ -101,6 +109,12 @@ def test_the_stepper_takes_the_smallest_melodies(name, query, tune):
     stepper = ui.Stepper(query, tune, name)
     assert stepper.alignment.score == ms.method(name).align(stepper.query, stepper.tune).score
     assert stepper._repr_mimebundle_()[0]["image/png"]
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_the_stepper_takes_an_empty_melody(name):
+    for pair in (ms.Melody([]), SONGS[0][:4]), (SONGS[0][:4], ms.Melody([])):
+        assert ui.Stepper(*pair, name).alignment.score == ms.method(name).align(*pair).score
 
 
 def test_a_long_piece_sends_the_browser_only_a_little():
@@ -152,6 +166,7 @@ def test_the_landscape_follows_its_axes_and_the_explorer():
     assert {(r.method.name, r.method.options["reach"]) for r in landscape.results} == {
         ("edit", reach) for reach in range(1, 9)
     }
+    explorer.singing.controls["pitch"].value = 0.5
     landscape.choose(10)
     assert explorer.evaluation.ranks == landscape.results[10].ranks
     with pytest.raises(ms.InputError, match="two axes"):
