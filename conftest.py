@@ -33,4 +33,4 @@ def need():
 def real_data(need):
     folder = os.environ.get("MELSIM_TEST_DATA")
     need(folder and Path(folder).is_dir(), "MELSIM_TEST_DATA does not name the folder of real data")
-    return Path(folder)
+    return Path(folder).resolve()  # Chromium opens no path with .. in it

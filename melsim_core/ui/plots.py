@@ -84,8 +84,11 @@ def draw_matrix(
     )
     if filled is None and alignment.path:
         rows, columns = np.array(alignment.path).T
-        width, alpha = (14, 0.75) if readable else (2.5, 1)
-        axes.plot(columns, rows, color="white", solid_capstyle="round", lw=width, alpha=alpha)
+        if readable:  # a wash behind the numbers
+            axes.plot(columns, rows, "k", lw=16, alpha=0.18, solid_capstyle="round")
+        else:
+            axes.plot(columns, rows, "k", lw=4)
+            axes.plot(columns, rows, "w", lw=2)
     axes.set(xlabel="tune", ylabel="query")
     axes.xaxis.set_label_position("top")
     axes.xaxis.tick_top()

@@ -72,7 +72,7 @@ def test_the_other_controls(lab):
         panel.locator(".ms-field input").fill("E E F G G F E D")
         shows(panel, method, ms.Query(typed, ()), singer)
         panel.locator(".ms-ranking .ms-name").nth(4).click()
-        expect(panel.locator(".ms-title")).to_have_text(
+        expect(panel.locator("span.ms-title")).to_have_text(
             ms.Index(SONGS, method).search(typed)[4].melody.title
         )
         press(panel, "Reset")

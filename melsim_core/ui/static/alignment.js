@@ -14,14 +14,15 @@ function drawSums(state) {
   const { data, cell } = state;
   const { ways, value, yours } = cellAt(state, ...cell);
   const winners = ways.filter((way) => way[5]).length;
+  const shown = (number) => figure(number, data.frames ? 2 : 3);
   const cards = ways.map(([kind, si, sj, gain, total, best]) => {
     const length = Math.max(cell[0] - si, cell[1] - sj);
-    const sum = `${figure(total - gain)} ${gain < 0 ? "−" : "+"} ${figure(Math.abs(gain))} = `;
+    const sum = `${shown(total - gain)} ${gain < 0 ? "−" : "+"} ${shown(Math.abs(gain))} = `;
     return html(
       "div",
       { class: `ms-way ${kind} ${best ? "best" : ""}` },
-      html("span", {}, length > 1 ? `${stepName(data, kind)}, from [${si},${sj}]` : `${FROM[kind]} ${stepName(data, kind)}`),
-      html("span", {}, kind === "start" ? "" : sum, html("b", {}, figure(total)), best && (winners > 1 ? " ✓ tie" : " ✓")),
+      html("span", {}, length > 1 ? `${stepName(data, kind)}: [${si},${sj}]` : `${FROM[kind]} ${stepName(data, kind)}`),
+      html("span", {}, kind === "start" ? "" : sum, html("b", {}, shown(total)), best && (winners > 1 ? " ✓ tie" : " ✓")),
     );
   });
   const rule = !ways.length ? "no path reaches it" : ways.length < 2 ? "one way in" : data.costs ? "lowest cost wins" : "highest score wins";
@@ -30,7 +31,7 @@ function drawSums(state) {
     "div",
     { class: "ms-about" },
     html("span", {}, html("b", {}, `${data.letter}[${cell}]: `), compared(data, cell)),
-    html("span", {}, own || [`${rule}: `, html("b", {}, figure(value))]),
+    html("span", {}, own || [`${rule}: `, html("b", {}, shown(value))]),
   );
   return [about, cards];
 }
@@ -66,7 +67,8 @@ function drawRolls(state, width) {
   const badge = (kind, x) => !dense && svg("g", { class: `ms-badge ${kind}` },
     svg("circle", { cx: x, cy: height + gap / 2, r: 7 }),
     svg("text", { x, y: height + gap / 2 + 4.5 }, SIGNS[kind]));
-  const links = trail.map(([kind, i, j]) => {
+  const every = data.frames ? Math.ceil((8 * data.query.notes.length) / width) : 1; // or they hide the notes
+  const links = trail.filter(([, i]) => i % every === 0).map(([kind, i, j]) => {
     const [a, b] = [query.centre(i), tune.centre(j)];
     const lone = !data.warps && { insertion: a, deletion: b }[kind];
     const link = (d) => svg("path", { class: `ms-link ${kind}`, d });

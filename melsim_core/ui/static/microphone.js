@@ -25,11 +25,13 @@ async function listen(seconds, heard, done) {
   const stream = await navigator.mediaDevices.getUserMedia({ audio });
   const context = new AudioContext();
   const samples = new Float32Array(Math.ceil(seconds * context.sampleRate));
+  const source = context.createMediaStreamSource(stream); // held by `stop`, or it may be collected
   let [count, open] = [0, true];
   const stop = (keep = true) => {
     if (!open) return;
     open = false;
     for (const track of stream.getTracks()) track.stop();
+    source.disconnect();
     context.close();
     if (keep) done(samples.slice(0, count), context.sampleRate);
   };
@@ -43,7 +45,8 @@ async function listen(seconds, heard, done) {
       heard(Math.max(...data.map(Math.abs)), count / context.sampleRate);
       if (count === samples.length) stop();
     };
-    context.createMediaStreamSource(stream).connect(tap);
+    source.connect(tap);
+    context.resume();
     stream.getTracks()[0].onended = () => stop();
   } catch (error) {
     stop(false);
