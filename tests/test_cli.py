@@ -70,11 +70,14 @@ def test_evaluate_redoes_the_lecture(melsim):
 def test_lab_leaves_jupyters_defaults_alone(tmp_path, monkeypatch):
     started = []
     monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", started.append)
-    monkeypatch.setattr(cli, "DEFAULT_FOLDER", str(tmp_path))
+    monkeypatch.setattr("melsim_core.commands.DEFAULT_FOLDER", str(tmp_path))
     assert cli.main(["lab", "--port", "9000"]) == 0
     first = "--LabApp.default_url=/lab/tree/00_start_here.ipynb"
     assert started == [[f"--ServerApp.root_dir={tmp_path.resolve()}", first, "--port", "9000"]]
     assert (tmp_path / "00_start_here.ipynb").exists()
+    assert cli.main(["lab", "--port", "9000", "--no-browser", str(tmp_path / "mine")]) == 0
+    assert started[1][2:] == ["--port", "9000", "--no-browser"]
+    assert (tmp_path / "mine" / "00_start_here.ipynb").exists()
 
 
 def test_the_core_and_the_command_import_no_heavy_library():

@@ -64,10 +64,14 @@ def read_sound(source: str | Path | bytes, name: str = "") -> Sound:
     else:
         file, name = _opened(Path(source).expanduser()), name or Path(source).name
     name, pieces, length = name or "The recording", [], 0
+    # Before version 19, which needs Python 3.12, a tag that is not UTF-8 stops av unless told.
+    tags: dict[str, Any] = (
+        {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
+    )
     with (
         file,
         suppress(av.FFmpegError, OSError),  # a recording that was cut off is kept up to there
-        av.open(file, "r", container_options=ONLY_THESE_BYTES, metadata_errors="ignore") as media,
+        av.open(file, "r", container_options=ONLY_THESE_BYTES, **tags) as media,
     ):
         _require_short(name, (media.duration or 0) / av.time_base)  # not every file says
         for piece in _decoded(media):

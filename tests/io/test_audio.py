@@ -142,3 +142,12 @@ def test_a_bad_pitch_file_is_refused_by_line(tmp_path, data, message):
     (path := tmp_path / "hum.pv").write_bytes(data)
     with pytest.raises(InputError, match=message):
         read_pitch_track(path)
+
+
+def test_a_title_that_is_not_utf8_does_no_harm():
+    plain = wav_bytes(Sound(np.full(RATE, 0.25, np.float32), RATE))
+    tag = b"LIST\x12\0\0\0INFOINAM\x06\0\0\0Fr\xe8re\0"
+    tagged = (
+        b"RIFF" + (len(plain) + len(tag) - 8).to_bytes(4, "little") + plain[8:36] + tag + plain[36:]
+    )
+    assert read_sound(tagged).samples.tolist() == [0.25] * RATE
