@@ -16,19 +16,23 @@ NONE = "(none)"
 
 
 def slider(label: str, value: float, low: float, high: float, step: float, help: str = "") -> Any:
-    return widgets.FloatSlider(
-        value,
-        min=min(low, value),
-        max=max(high, value),
-        step=step,
-        description=label,
-        tooltip=help or label,
-        readout_format=_digits(step),
-    )
+    control = widgets.FloatSlider(low, min=low, max=high, step=step, description=label)
+    control.tooltip = help or label
+    move(control, value)
+    return control
 
 
-def _digits(step: float) -> str:
-    return f".{len(f'{step:g}'.partition('.')[2])}f"
+def move(control: Any, value: float) -> None:
+    """Set a slider, first making room for a value that is off its range or between its steps.
+
+    The browser would otherwise snap the value, and send that back as if the user had moved it.
+    """
+    steps = [control.step, *(step for step in (0.05, 0.01, 0.001) if step < control.step)]
+    step = next((s for s in steps if abs(value / s - round(value / s)) < 1e-6), 0.000001)
+    digits = next((k for k in range(3) if round(step, k) == step), 3)
+    control.step, control.readout_format = step, f".{digits}f"
+    control.min, control.max = min(control.min, value), max(control.max, value)
+    control.value = value
 
 
 def dropdown(label: str, choices: Sequence[Any], help: str = "") -> Any:
@@ -58,6 +62,7 @@ class MethodControls(Wiring):
             "pitch": self.watch(dropdown("Pitch", [*PITCH_FEATURES, NONE]), self._represent),
             "rhythm": self.watch(dropdown("Rhythm", rhythms), self._represent),
         }
+        self._made: dict[tuple[str, Any], Any] = {}
         self.show(method)
 
     def show(self, method: Method) -> None:
@@ -87,28 +92,24 @@ class MethodControls(Wiring):
             return [self.controls["pitch"], self.controls["rhythm"]]
         if not (option.slider or option.choices):
             return []
-        key = name if option.slider else f"{name} choice"
-        if key not in self.controls:
-            control = slider("", 0, 0, 1, 1) if option.slider else dropdown("", [])
-            self.controls[key] = self.watch(control, partial(self._set, name))
-        control = self.controls[key]
+        if (name, option.slider) not in self._made:
+            # A slider keeps its range for life: given a new range and value at once, the browser
+            # may clip the value to the old range, and send that back as if the user had.
+            new = slider("", value, *option.slider) if option.slider else dropdown("", [])
+            self._made[name, option.slider] = self.watch(new, partial(self._set, name))
+        control = self.controls[name if option.slider else f"{name} choice"] = self._made[
+            name, option.slider
+        ]
         with control.hold_sync():
             control.description, control.tooltip = option.label, option.help
-            if option.slider:
-                low, high, control.step = option.slider
-                control.readout_format = _digits(control.step)
-                with control.hold_trait_notifications():
-                    control.min, control.max, control.value = (
-                        min(low, value),
-                        max(high, value),
-                        value,
-                    )
-            else:
+            control.disabled = name in self.method.idle and value == option.default
+            if not option.slider:
                 choices = list(dict.fromkeys([*option.choices, value]))
                 labels = (self.method.automatic(name) if c is None else as_text(c) for c in choices)
                 control.options = list(zip(labels, choices, strict=True))
                 control.index = choices.index(value)
-            control.disabled = name in self.method.idle and value == option.default
+        if option.slider:
+            move(control, value)
         return [control]
 
     def _switch(self, name: str) -> None:

@@ -88,6 +88,7 @@ def serve(home, melsim=(sys.executable, "-m", "melsim_core")):
         port = probe.getsockname()[1]
     token, url = secrets.token_hex(16), f"http://127.0.0.1:{port}"
     environment = os.environ | {
+        "PYTHONHASHSEED": "1",  # sends a slider's value before its range: the harder order
         "JUPYTER_TOKEN": token,
         "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
         "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),

@@ -79,6 +79,17 @@ def test_the_other_controls(lab):
         shows(panel, "local", query)
 
 
+def test_the_sliders_leave_a_setting_from_code_as_it_is(lab):
+    method, singer = ms.method("local", match=7.25, deletion=-0.35), ms.Singer().scaled(0.5)
+    with lab.running(f"Explorer(method={method}, singer={singer})") as page:
+        panel = page.locator(".melsim")
+        expect(control(panel, "Deletion").locator(".widget-readout")).to_have_text("−0.35")
+        panel.get_by_role("tab", name="Singer").click()
+        expect(control(panel, "Key slip").locator(".widget-readout")).to_have_text("0.055")
+        press(panel, "Sing again")
+        shows(panel, method, singer.sing(SONGS[0], FIRST_TAKE + 1, start=0), singer)
+
+
 def test_dragging_ends_on_the_last_value(lab):
     with lab.running("Explorer()") as page:
         panel = page.locator(".melsim")
