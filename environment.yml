@@ -14,6 +14,8 @@ dependencies:
   - numba>=0.61
   - numpy>=2.0
   - platformdirs>=4.0
+  - pooch>=1.8
+  - scipy>=1.13
   - tqdm>=4.66
   - pip
   - pip:
@@ -21,4 +23,5 @@ dependencies:
       - music21>=9.1
       - swift-f0>=0.3
       - symusic>=0.6,<0.7
+      - verovio>=5.0
       - .

@@ -11,9 +11,7 @@ from melsim_core.io.hums import load_mir_qbsh
 from melsim_core.io.load import load_collection, read_melody
 from melsim_core.io.typed import format_melody, parse_melody
 from melsim_core.melody import Melody
-from melsim_core.search import aligners as aligners
-from melsim_core.search import dtw as dtw
-from melsim_core.search import hum as hum
+from melsim_core.search import methods as methods
 from melsim_core.search.evaluation import Evaluation, Query, evaluate
 from melsim_core.search.experiments import compare, grid, split, sweep
 from melsim_core.search.index import Index

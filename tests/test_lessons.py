@@ -1,4 +1,8 @@
-"""The lessons' prose against their results. nbval checks the outputs; this checks the claims."""
+"""The lessons' prose against their results. nbval checks the outputs; this checks the claims.
+
+`claims/NN.toml` maps words of lesson NN to an expression that must hold once its cells have run.
+The expressions see the lesson's variables, the helpers here, and whatever `_setup` defines.
+"""
 
 import contextlib
 import io
@@ -14,12 +18,12 @@ import pytest
 import melsim_core as ms
 from melsim_core import course
 from melsim_core.bundled import LESSONS
-from melsim_core.course import solutions
+from melsim_core.course.exercises import EXERCISES
 from melsim_core.ui import Variations
 from melsim_core.ui.tables import recursive_calls
 
-PATHS = {path.name[:2]: path for path in sorted(LESSONS.glob("*.ipynb"))}
-CLAIMS = tomllib.loads(Path(__file__).with_name("claims.toml").read_text(encoding="utf-8"))
+PATHS = {path.name[:2]: path for path in sorted(LESSONS.glob("[0-9]*.ipynb"))}
+CLAIMS = Path(__file__).with_name("claims")
 
 
 def place(method, query, id):
@@ -58,7 +62,7 @@ def test_with_its_exercises_solved_a_lesson_runs_and_its_claims_hold(number):
     namespace, printed = {"display": lambda *widgets: None}, io.StringIO()
     for code in cells(number, "code"):
         if "..." in code and (name := re.search(r'check\("(\w+)"', code)):
-            namespace[name[1]] = getattr(solutions, name[1])
+            namespace[name[1]] = EXERCISES[name[1]].solution
             code = code[code.rindex("\n\n\n") :]
         with contextlib.redirect_stdout(printed):
             exec(code, namespace)
@@ -66,9 +70,12 @@ def test_with_its_exercises_solved_a_lesson_runs_and_its_claims_hold(number):
     assert "Not started" not in printed.getvalue()
     helpers = {f.__name__: f for f in (place, change, varied, width, best, recursive_calls)}
     prose = "\n".join(cells(number, "markdown"))
-    for words, claim in CLAIMS[number].items():
+    claims = tomllib.loads((CLAIMS / f"{number}.toml").read_text(encoding="utf-8"))
+    namespace |= helpers | {"np": np, "stored": course.stored}
+    exec(claims.pop("_setup", ""), namespace)
+    for words, claim in claims.items():
         assert words in prose
-        assert eval(claim, namespace | helpers | {"np": np, "stored": course.stored}), words
+        assert eval(claim, namespace), words
 
 
 @pytest.mark.parametrize("number", PATHS)

@@ -9,12 +9,15 @@ from functools import cache
 from random import Random
 from typing import Any
 
-from melsim_core.course import solutions
-from melsim_core.course.exercises import EXERCISES, Case, Exercise, Slip
+from melsim_core.course.exercise import Case, Exercise, Slip
+from melsim_core.course.exercises import EXERCISES
 from melsim_core.course.report import describe, general_advice
 from melsim_core.course.source import Source
 from melsim_core.course.trial import Outcome, attempt, same
 from melsim_core.errors import InputError, unknown
+
+TYPES = r"Values|Matrix|float|int|str|bool|(list|dict|tuple|set)\[[^:=()\n]*\]"
+ANNOTATION = rf"(: | -> )({TYPES})(?=[,):\s])"
 
 hints_given = Counter[str]()
 
@@ -85,13 +88,11 @@ def hint(name: str) -> None:
 def solution(name: str) -> Source:
     """One way to solve the exercise, with the earlier solutions that it builds on."""
     reference = _find(name)[1]
-    helpers = [
-        getattr(solutions, used) for used in EXERCISES if used in reference.__code__.co_names
-    ]
+    used = [name for name in reference.__code__.co_names if name in reference.__globals__]
+    helpers = [EXERCISES[name].solution for name in used if name in EXERCISES]
     code = "\n\n".join(map(inspect.getsource, [*helpers, reference]))
     imports = "".join(f"import {m}\n\n" for m in ("math", "statistics") if f"{m}." in code)
-    types = r"(: | -> )(Values|Matrix|float|int|str|list\[[\w |]+\])(?=[,):\s])"
-    return Source(imports + re.sub(types, "", code))
+    return Source(imports + re.sub(ANNOTATION, "", code))
 
 
 @cache
@@ -105,8 +106,9 @@ def cases(name: str) -> list[Case]:
 
 def slipped(name: str, slip: Slip) -> Callable[..., Any]:
     """The solution with this slip made in it."""
-    namespace = dict(vars(solutions))
-    exec(inspect.getsource(namespace[name]).replace(slip.right, slip.wrong), namespace)
+    right = EXERCISES[name].solution
+    namespace = dict(right.__globals__)
+    exec(inspect.getsource(right).replace(slip.right, slip.wrong), namespace)
     return namespace[name]
 
 
@@ -117,7 +119,7 @@ def _weight(case: Case) -> tuple[int, str]:
 def _find(name: str) -> tuple[Exercise, Callable[..., Any]]:
     if not isinstance(name, str) or name not in EXERCISES:
         raise unknown("exercise", getattr(name, "__name__", name), EXERCISES)
-    return EXERCISES[name], getattr(solutions, name)
+    return EXERCISES[name], EXERCISES[name].solution
 
 
 def _agrees(exercise: Exercise, theirs: Outcome, ours: Outcome) -> bool:

@@ -25,10 +25,12 @@ def script(*names: str) -> str:
     return "\n".join([f"const SIGNS = {json.dumps(SIGNS)};", *files])
 
 
-def stylesheet() -> str:
+def stylesheet(*names: str) -> str:
+    """The styles that all views share, and then those in these files."""
+    files = [(STATIC / f"{name}.css").read_text(encoding="utf-8") for name in ("style", *names)]
     colours = " ".join(f"--ms-{name}: {colour};" for name, colour in COLOURS.items())
     kinds = " ".join(f".melsim .{name} {{ --ms-ink: var(--ms-{name}); }}" for name in COLOURS)
-    return f".melsim {{ {colours} }} {kinds}\n" + (STATIC / "style.css").read_text(encoding="utf-8")
+    return "\n".join([f".melsim {{ {colours} }} {kinds}", *files])
 
 
 class View(anywidget.AnyWidget):

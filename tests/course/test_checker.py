@@ -3,7 +3,7 @@ import pytest
 from rapidfuzz.distance import LCSseq, Levenshtein
 
 import melsim_core as ms
-from melsim_core.course import check, hint, solution, solutions
+from melsim_core.course import check, hint, solution
 from melsim_core.course.checker import cases, slipped
 from melsim_core.course.exercises import EXERCISES
 
@@ -38,7 +38,7 @@ def test_the_solutions_agree_with_others():
             kit = ms.method(name, features="pitch", **options).align(
                 ms.Melody(query), ms.Melody(tune)
             )
-            assert getattr(solutions, name)(query, tune, *costs) == kit.matrix.tolist()
+            assert EXERCISES[name].solution(query, tune, *costs) == kit.matrix.tolist()
 
 
 def table(query, tune, first_row=True, pick=min, rows=None):

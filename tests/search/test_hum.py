@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 import melsim_core as ms
 from melsim_core.course import stored
 from melsim_core.frames import as_frames
-from melsim_core.search.hum import RATE
 from melsim_core.search.method import METHODS
+from melsim_core.search.methods.hum import RATE
 from melsim_core.sound import Sound
 from tests.benchmarks.singer import SETTINGS, orders, spearman
 from tests.melodies import melodies

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import melsim_core as ms
-from melsim_core.course import solutions
+from melsim_core.course.exercises import aligning
 from melsim_core.search.method import METHODS
 from tests.melodies import ALIGNERS, aligners, melodies
 
@@ -67,9 +67,9 @@ def test_a_learners_function_gets_values_and_keeps_its_direction():
 @pytest.mark.parametrize(
     ("name", "function"),
     [
-        ("edit", solutions.edit_distance),
-        ("substring", solutions.substring),
-        ("local", solutions.local),
+        ("edit", aligning.edit_distance),
+        ("substring", aligning.substring),
+        ("local", aligning.local),
     ],
 )
 def test_a_learners_own_matrix_searches_as_the_kit_does(name, function):

@@ -7,7 +7,7 @@ import pytest
 
 import melsim_core as ms
 from melsim_core import ui
-from melsim_core.course import solutions
+from melsim_core.course.exercises import aligning
 from melsim_core.search.method import METHODS
 from melsim_core.ui.explorer import FIRST_TAKE
 from melsim_core.ui.quiz import judge
@@ -91,12 +91,12 @@ def test_a_pin_holds_even_if_a_control_moves_at_once():
 
 def test_a_learners_function_in_the_stepper_and_the_explorer():
     def no_border(query, tune):
-        return [[0] * (len(tune) + 1), *solutions.edit_distance(query, tune)[1:]]
+        return [[0] * (len(tune) + 1), *aligning.edit_distance(query, tune)[1:]]
 
     stepper = ui.Stepper("C D", "C E", ms.method("edit", features="pitch", function=no_border))
     yours = [[cell["yours"] for cell in row] for row in stepper.view.patch["cells"]]
     assert yours == [[None, 0, 0], [None] * 3, [None] * 3]
-    own = ui.Explorer(SONGS[:9], ms.method("substring", function=solutions.substring), queries=4)
+    own = ui.Explorer(SONGS[:9], ms.method("substring", function=aligning.substring), queries=4)
     own.controls.controls["deletion"].value = -3
     kit = ms.Index(SONGS[:9], ms.method("substring", deletion=-3))
     assert own.evaluation.ranks == ms.evaluate(kit, own.queries).ranks
