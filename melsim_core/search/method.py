@@ -11,7 +11,7 @@ from melsim_core.collection import Collection
 from melsim_core.errors import InputError, unknown
 from melsim_core.melody import Melody
 from melsim_core.sound import require_tune
-from melsim_core.track import PitchTrack, Sung
+from melsim_core.track import PitchTrack, Sung, as_notes
 
 
 class Option(NamedTuple):
@@ -43,6 +43,7 @@ class Method(ABC):
     name: ClassVar[str]
     declared: ClassVar[Mapping[str, Option]]
     shorthands: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # a name that sets several options
+    statistical: ClassVar[bool] = False  # whether a tune's score depends on the other tunes
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls):
@@ -63,11 +64,19 @@ class Method(ABC):
 
     @abstractmethod
     def align(self, query: Sung, tune: Melody, prepared: Any = None) -> Any:
-        """An explanation of one tune's score."""
+        """An explanation of one tune's score: a matrix with its `Paths`, or `Evidence`."""
 
-    @abstractmethod
     def elements(self, query: Sung, tune: Melody, alignment: Any) -> list[Elements]:
         """The query as the rows of that explanation, and the tune as its columns."""
+        return [Elements(melody, 0, []) for melody in (as_notes(query), tune)]
+
+    def only(self, prepared: Any, kept: np.ndarray) -> Any:
+        """What was prepared, for when only the tunes marked in `kept` need a true score."""
+        return prepared
+
+    def tie_breaks(self, query: Sung, tunes: Collection, tied: np.ndarray) -> list[np.ndarray]:
+        """Keys that order the tunes at these places, lowest first, where their scores are equal."""
+        return []
 
     def automatic(self, name: str) -> str:
         """What an option that is left as None comes to, in words."""

@@ -22,8 +22,8 @@ from melsim_core.search.singer import Singer
 from melsim_core.track import Sung
 from melsim_core.ui.base import Panel, button, row
 from melsim_core.ui.controls import MethodControls, Sliders
+from melsim_core.ui.evidence import Explanation
 from melsim_core.ui.fields import MelodyField, as_query, songs_to_offer
-from melsim_core.ui.matrix import MatrixView
 from melsim_core.ui.plots import Picture, draw_text, heading
 from melsim_core.ui.results import RankingView, ScoreView
 from melsim_core.ui.worker import Worker
@@ -77,7 +77,9 @@ class Explorer(Panel):
         }
         self.singing = Sliders(self._set_singer, resettable=False, **rates)
         self._worker = Worker(self.controls.message)
-        self.ranking, self.scores, self.view = RankingView(), ScoreView(), MatrixView(compact=True)
+        self.ranking, self.scores = RankingView(), ScoreView()
+        self.explanation = Explanation(compact=True)
+        self.view = self.explanation.matrix
         self.ranking.on("choose", self.choose)
         self.scores.on("query", self._take)
 
@@ -100,7 +102,7 @@ class Explorer(Panel):
         tabs = widgets.Tab(list(pages.values()), titles=list(pages))
         self._code = widgets.HTML(_dom_classes=["ms-code"])
         top = row(tabs, self.ranking, self.scores, style="ms-explorer")
-        super().__init__(self.field.box, top, self.controls.message, self.view, self._code)
+        super().__init__(self.field.box, top, self.controls.message, self.explanation, self._code)
         self.reset()
 
     @property
@@ -214,7 +216,9 @@ class Explorer(Panel):
         alignment = index.align(query.melody, tunes[shown])
         self.index, self.query, self._chosen = index, query, chosen
         self.ranking.show(tunes, scores, query.answers, shown)
-        self.view.show(alignment, *index.method.elements(query.melody, tunes[shown], alignment))
+        self.explanation.show(
+            alignment, *index.method.elements(query.melody, tunes[shown], alignment)
+        )
 
     def _measure(self) -> None:
         index, singer = self.index, self.singer
@@ -239,8 +243,8 @@ class Explorer(Panel):
         picture = Picture(9, 3.4)
         axes = picture.subplot_mosaic("ab;cc", height_ratios=[9, 1], width_ratios=[1, 1.1])
         draw_text(axes["a"], self.ranking.table())
-        self.view.draw(axes["b"])
-        heading(axes["b"], self.view.along.notes.title)
+        self.explanation.draw(axes["b"])
+        heading(axes["b"], self.explanation.title)
         draw_text(axes["c"], str(self._result or ""))
         return picture
 

@@ -1,19 +1,21 @@
 """The stepper: fill one matrix cell by cell, trace it back, and hear the result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 import ipywidgets as widgets
 
+from melsim_core.collection import as_collection
 from melsim_core.io.load import load_collection
 from melsim_core.melody import Melody
+from melsim_core.search.evidence import Evidence
 from melsim_core.search.method import Method
 from melsim_core.search.method import method as named
 from melsim_core.track import Sung
 from melsim_core.ui.base import Panel, button
 from melsim_core.ui.controls import MethodControls
+from melsim_core.ui.evidence import Explanation
 from melsim_core.ui.fields import MelodyField, as_query, as_tune
-from melsim_core.ui.matrix import MatrixView
 from melsim_core.ui.plots import Picture, heading
 from melsim_core.ui.quiz import judge
 
@@ -26,6 +28,7 @@ class Stepper(Panel):
 
     It opens with the matrix filled as far as the cell `at`, or finished if that is None.
     `controls` names the options to offer (by default all), and `predict` starts the quiz.
+    A method that weighs by rarity takes its counts from `collection`, or the default one.
     """
 
     query: Sung
@@ -40,9 +43,12 @@ class Stepper(Panel):
         at: tuple[int, int] | None = (2, 4),
         controls: Sequence[str] | None = None,
         predict: bool = False,
+        collection: Iterable[Melody] | None = None,
     ) -> None:
         self._first = as_query(query), as_tune(tune), named(method), at, predict
-        self.view = MatrixView()
+        self._collection = None if collection is None else as_collection(collection)
+        self.explanation = Explanation()
+        self.view = self.explanation.matrix
         self.view.on("guess", self._judge)
         self.controls = MethodControls(named(method), lambda new: self.show(method=new), controls)
         self._songs = load_collection("songbook")
@@ -57,7 +63,7 @@ class Stepper(Panel):
         if controls is None:
             boxes.append(widgets.Accordion([self.controls.more], titles=["More options"]))
         fields = (field.box for field in self.fields.values())
-        super().__init__(*fields, *boxes, self.controls.message, self.view)
+        super().__init__(*fields, *boxes, self.controls.message, self.explanation)
         self.reset()
 
     def reset(self) -> None:
@@ -65,7 +71,8 @@ class Stepper(Panel):
         query, tune, method, at, predict = self._first
         with self.view.hold_sync():
             self.show(query, tune, method)
-            self.view.go(at)
+            if self.view.data:
+                self.view.go(at)
             self.view.quiz = predict
         self.controls.show(method)
         self.fields["Query"].show(query)
@@ -77,9 +84,10 @@ class Stepper(Panel):
         query = self.query if query is None else query
         tune = self.tune if tune is None else tune
         method = method or self.method
-        self.alignment = method.align(query, tune)
+        prepared = method.statistical and method.prepare(self._collection or load_collection())
+        self.alignment = method.align(query, tune, prepared or None)
         self.query, self.tune, self.method = query, tune, method
-        self.view.show(self.alignment, *method.elements(query, tune, self.alignment))
+        self.explanation.show(self.alignment, *method.elements(query, tune, self.alignment))
 
     def _use(self, role: str, melody: Melody) -> None:
         self.show(*((melody, None) if role == "Query" else (None, melody)))
@@ -95,11 +103,13 @@ class Stepper(Panel):
         self.view.verdict = {"cell": cell, "right": right, "reason": reason}
 
     def picture(self) -> Picture:
-        rows, columns = self.alignment.H.shape
+        clues = isinstance(self.alignment, Evidence)
+        rows, columns = (5, 10) if clues else self.alignment.H.shape
         picture = Picture(min(9, 2 + 0.55 * columns), min(4.5, 1.1 + 0.35 * rows))
         axes = picture.subplots()
-        self.view.draw(axes)
-        heading(axes, f"{self.method.name}: {'costs' if self.alignment.costs else 'scores'}")
+        self.explanation.draw(axes)
+        terms = "costs" if not clues and self.alignment.costs else "scores"
+        heading(axes, f"{self.method.name}: {terms}")
         return picture
 
     def __repr__(self) -> str:

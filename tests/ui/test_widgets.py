@@ -17,6 +17,10 @@ from melsim_core.ui.tables import recursive_calls
 SONGS = ms.load_collection("songbook")
 
 
+def aligned(name, query, tune):
+    return ms.Index(SONGS, name).align(query, tune)
+
+
 @pytest.mark.parametrize("name", METHODS)
 def test_every_option_of_every_method_moves_the_explorer(name):
     explorer = ui.Explorer(SONGS[:9], queries=6)
@@ -106,15 +110,16 @@ def test_a_learners_function_in_the_stepper_and_the_explorer():
 @pytest.mark.parametrize("name", METHODS)
 @pytest.mark.parametrize(("query", "tune"), [("C", "C"), ("C D E F G", "C"), ("C", "C D E F G")])
 def test_the_stepper_takes_the_smallest_melodies(name, query, tune):
-    stepper = ui.Stepper(query, tune, name)
-    assert stepper.alignment.score == ms.method(name).align(stepper.query, stepper.tune).score
+    stepper = ui.Stepper(query, tune, name, collection=SONGS)
+    assert stepper.alignment.score == aligned(name, stepper.query, stepper.tune).score
     assert stepper._repr_mimebundle_()[0]["image/png"]
 
 
 @pytest.mark.parametrize("name", METHODS)
 def test_the_stepper_takes_an_empty_melody(name):
     for pair in (ms.Melody([]), SONGS[0][:4]), (SONGS[0][:4], ms.Melody([])):
-        assert ui.Stepper(*pair, name).alignment.score == ms.method(name).align(*pair).score
+        stepper = ui.Stepper(*pair, name, collection=SONGS)
+        assert stepper.alignment.score == aligned(name, *pair).score
 
 
 def test_a_long_piece_sends_the_browser_only_a_little():
