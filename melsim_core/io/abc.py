@@ -65,6 +65,18 @@ def read_tunes(tunes: Sequence[tuple[str, str]]) -> list[Melody | Skipped]:
     return results
 
 
+def abc_voices(tune: str) -> list[list[Note]]:
+    """The notes of each voice."""
+    import symusic
+
+    score = symusic.Score.from_abc(_as_written(tune, 1))
+    beat = score.ticks_per_quarter
+    return [
+        [Note((note.time - 1) / beat, note.end / beat, note.pitch) for note in track.notes]
+        for track in score.tracks
+    ]
+
+
 def _as_written(tune: str, number: int) -> str:
     lines = [f"X:{number}", "%%MIDI chordattack 0"]
     for line in tune.splitlines():

@@ -1,17 +1,23 @@
 """Melodies and collections by name or by path."""
 
+import hashlib
 import sys
 from functools import cache
+from importlib.metadata import distribution
 from os import PathLike
 from pathlib import Path
 
 from melsim_core.bundled import DATA
 from melsim_core.collection import Collection, Skipped
 from melsim_core.errors import InputError, unknown
+from melsim_core.io import abc, notation, voices
+from melsim_core.io.cache import cached
 from melsim_core.io.corpora import CORPORA, load_corpus
-from melsim_core.io.midi import read_midi
+from melsim_core.io.midi import midi_parts, read_midi
+from melsim_core.io.notation import read_notation
 from melsim_core.io.progress import progress
 from melsim_core.io.songbook import read_songbook
+from melsim_core.io.voices import Note, split_voices
 from melsim_core.melody import Melody
 
 NAMES = ("default", "songbook", *CORPORA, "all")
@@ -26,6 +32,39 @@ def read_melody(path: str | PathLike[str], part: int | None = None) -> Melody:
     if path.suffix.lower() not in MIDI_SUFFIXES:
         raise InputError(f"{path.name} is not named as a MIDI file. Export the tune as .mid.")
     return read_midi(path, part)
+
+
+def read_piece(path: str | PathLike[str], repeats: bool = True) -> Collection:
+    """Every voice of a piece, titled by its part, on one time axis."""
+    path = Path(path).expanduser()
+    if path.suffix.lower() in MIDI_SUFFIXES:
+        parts = [(name, [notes]) for name, notes in midi_parts(path)]
+    elif path.suffix.lower() == ".abc":
+        parts = [("", [notes]) for notes in abc.abc_voices(abc.split_tunes(path.read_text())[0])]
+    else:
+        parts = [
+            (name, [[Note(*row[:3]) for row in rows if row[3] == v] for v in set(rows[:, 3])])
+            for name, rows in read_notation(path, repeats).parts
+        ]
+    tunes = []
+    for number, (name, written) in enumerate(parts, start=1):
+        lines = [line for notes in written for line in split_voices(notes)]
+        for k, line in enumerate(lines, start=1):
+            title = (name or f"Part {number}") + (f", voice {k}" if len(lines) > 1 else "")
+            tunes.append(line.replace(id=f"{path.stem}/{number}.{k}", title=title))
+    return Collection(tunes)
+
+
+def load_piece(name: str, repeats: bool = True) -> Collection:
+    """A piece of music21's corpus, such as "bach/bwv66.6", as `read_piece` gives it."""
+    folder = Path(str(distribution("music21").locate_file("music21/corpus")))
+    files = [folder / f"{name}{end}" for end in ("", ".mxl", ".xml", ".musicxml", ".krn", ".abc")]
+    path = next(filter(Path.is_file, files), None)
+    if path is None:
+        raise InputError(f"music21's corpus has no piece {name!r}. Give one like 'bach/bwv66.6'.")
+    code = [Path(str(module.__file__)).read_bytes() for module in (notation, voices)]
+    key = hashlib.sha256(b"".join([f"{path} {repeats}".encode(), *code])).hexdigest()[:12]
+    return cached(f"piece-{key}", lambda: read_piece(path, repeats))
 
 
 def load_collection(source: str | PathLike[str] = "default") -> Collection:

@@ -25,8 +25,8 @@ class Part(NamedTuple):
     notes: list[Note]
 
 
-def read_midi(path: Path, part: int | None = None) -> Melody:
-    """The top line of a part (counting from 1), or of the part that looks most like the tune."""
+def midi_parts(path: Path) -> list[Part]:
+    """Each channel of each track that has pitched notes."""
     try:
         midi = mido.MidiFile(path, clip=True)
     except Exception as fault:  # mido raises half a dozen kinds, some with no message
@@ -39,6 +39,12 @@ def read_midi(path: Path, part: int | None = None) -> Melody:
     parts = [part for track in midi.tracks for part in _parts(track, midi.ticks_per_beat)]
     if not parts:
         raise InputError(f"{path.name} has no pitched notes. Choose a file with a melody.")
+    return parts
+
+
+def read_midi(path: Path, part: int | None = None) -> Melody:
+    """The top line of a part (counting from 1), or of the part that looks most like the tune."""
+    parts = midi_parts(path)
     if part is None:
         longest = max(map(_beats_played, parts))
         chosen = max(parts, key=lambda part: _tunefulness(part, longest))

@@ -1,5 +1,7 @@
 """From notes that may sound together to one line of melody."""
 
+from bisect import bisect_left
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -34,9 +36,34 @@ def top_line(notes: list[Note], id: str = "", title: str = "", origin: str = "")
     tune = [note for note in line if note in upper]
     if len(tune) > len(line) / 4:
         line = _without_accompaniment(line, tune)
+    return _melody(line).replace(id=id, title=title, origin=origin)
+
+
+def split_voices(notes: list[Note]) -> list[Melody]:
+    """Lines that hold every note between them. Higher notes get the first line with room."""
+    lines: list[list[Note]] = []
+    for note in sorted(notes, key=lambda note: (-note.pitch, note.onset)):
+        for line in lines:
+            k = bisect_left(line, note)
+            if all(
+                _follows(*pair) for pair in pairwise([*line[k - 1 : k], note, *line[k : k + 1]])
+            ):
+                line.insert(k, note)
+                break
+        else:
+            lines.append([note])
+    return [_melody(line) for line in lines]
+
+
+def _follows(first: Note, second: Note) -> bool:
+    overlap = first.end - second.onset
+    return overlap <= min(HELD, (first.end - first.onset) / 3, (second.end - second.onset) / 2)
+
+
+def _melody(line: list[Note]) -> Melody:
     onsets, ends, pitches = np.array(line).reshape(-1, 3).T
     ends[:-1] = np.minimum(ends[:-1], onsets[1:])
-    return Melody(pitches, ends - onsets, onsets, id, title, origin)
+    return Melody(pitches, ends - onsets, onsets)
 
 
 def _without_accompaniment(line: list[Note], upper: list[Note]) -> list[Note]:
