@@ -1,5 +1,6 @@
 """Many melodies in a few flat arrays."""
 
+import math
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
@@ -9,22 +10,28 @@ from typing import Any, NamedTuple, TypeVar, overload
 import numpy as np
 
 from melsim_core.errors import InputError
-from melsim_core.melody import Melody, as_melody
+from melsim_core.melody import OPTIONAL_COLUMNS, Melody, as_melody
 
 T = TypeVar("T")
 
 
 class Notes(NamedTuple):
-    """Melodies end to end: melody k is the notes from offsets[k] up to offsets[k + 1]."""
+    """Melodies end to end: melody k is the notes from offsets[k] up to offsets[k + 1].
+
+    An optional column is None if no melody has it, and else NaN throughout those that lack it.
+    """
 
     pitches: np.ndarray
     durations: np.ndarray
     onsets: np.ndarray
     offsets: np.ndarray
+    beat_strengths: np.ndarray | None = None
+    phrase_positions: np.ndarray | None = None
 
     @classmethod
     def of(cls, melody: Melody) -> "Notes":
-        return cls(melody.pitches, melody.durations, melody.onsets, np.array([0, len(melody)]))
+        offsets, optional = np.array([0, len(melody)]), melody.optional_columns
+        return cls(melody.pitches, melody.durations, melody.onsets, offsets, **optional)
 
     @classmethod
     def joined(cls, parts: Sequence["Notes"]) -> "Notes":
@@ -32,7 +39,23 @@ class Notes(NamedTuple):
             np.concatenate([np.empty(0), *(part[column] for part in parts)]) for column in range(3)
         )
         lengths = np.concatenate([[0], *(np.diff(part.offsets) for part in parts)])
-        return cls(pitches, durations, onsets, lengths.cumsum())
+        optional = {
+            name: np.concatenate([part.column(name) for part in parts])
+            for name in OPTIONAL_COLUMNS
+            if any(getattr(part, name) is not None for part in parts)
+        }
+        return cls(pitches, durations, onsets, lengths.cumsum(), **optional)
+
+    @property
+    def columns(self) -> dict[str, np.ndarray]:
+        """The arrays that hold a value for each note, by name."""
+        pairs = zip(self._fields, self, strict=True)
+        return {name: values for name, values in pairs if values is not None and name != "offsets"}
+
+    def column(self, name: str) -> np.ndarray:
+        """One column, with NaN wherever it is unknown."""
+        values = getattr(self, name)
+        return np.full(len(self.pitches), np.nan, np.float32) if values is None else values
 
 
 class Skipped(NamedTuple):
@@ -77,9 +100,9 @@ class Collection(Sequence[Melody]):
     def _hold(
         self, notes: Notes, labels: Sequence[Sequence[str]], skipped: Iterable[Skipped]
     ) -> None:
-        for column in notes:
+        for column in notes.offsets, *notes.columns.values():
             column.flags.writeable = False
-        self.notes = notes
+        self.notes, self._columns = notes, notes.columns
         self.ids = _unique([label[0] for label in labels])
         self.titles = tuple(label[1] or id for label, id in zip(labels, self.ids, strict=True))
         self.origins = tuple(label[2] for label in labels)
@@ -113,7 +136,7 @@ class Collection(Sequence[Melody]):
 
     def find(self, text: str) -> "Collection":
         """The tunes with each word of `text` in their title or origin."""
-        return self._take(self.matching(text))
+        return self.take(self.matching(text))
 
     @cached_property
     def _positions(self) -> dict[str, int]:
@@ -123,16 +146,17 @@ class Collection(Sequence[Melody]):
     def _catalogue(self) -> list[str]:
         return [_plain(f"{title} {origin}") for _, title, origin in self.labels]
 
-    def _take(self, positions: Sequence[int]) -> "Collection":
-        chosen = np.array(positions, dtype=np.int64)
+    def take(self, positions: Sequence[int] | np.ndarray) -> "Collection":
+        """The tunes at these positions, in this order."""
+        chosen = np.arange(len(self))[np.array(positions, dtype=np.int64)]
         lengths = self.lengths[chosen]
         offsets = np.concatenate([[0], lengths.cumsum()])
         kept = np.arange(offsets[-1]) + np.repeat(
             self.notes.offsets[chosen] - offsets[:-1], lengths
         )
-        pitches, durations, onsets = (column[kept] for column in self.notes[:3])
+        columns = {name: column[kept] for name, column in self._columns.items()}
         labels = [(self.ids[k], self.titles[k], self.origins[k]) for k in positions]
-        return Collection.from_notes(Notes(pitches, durations, onsets, offsets), labels)
+        return Collection.from_notes(Notes(offsets=offsets, **columns), labels)
 
     @overload
     def __getitem__(self, key: int | str) -> Melody: ...
@@ -140,11 +164,17 @@ class Collection(Sequence[Melody]):
     def __getitem__(self, key: slice) -> "Collection": ...
     def __getitem__(self, key: int | str | slice) -> "Melody | Collection":
         if isinstance(key, slice):
-            return self._take(range(len(self))[key])
+            return self.take(range(len(self))[key])
         k = self.position(key) if isinstance(key, str) else range(len(self))[key]
-        span = slice(*self.notes.offsets[k : k + 2])
-        pitches, durations, onsets = (column[span] for column in self.notes[:3])
-        return Melody(pitches, durations, onsets, self.ids[k], self.titles[k], self.origins[k])
+        start, end = self.notes.offsets[k : k + 2].tolist()
+        columns = {
+            name: column[start:end]
+            for name, column in self._columns.items()
+            if name not in OPTIONAL_COLUMNS or (start < end and not math.isnan(column[start]))
+        }
+        return Melody.trusted(
+            id=self.ids[k], title=self.titles[k], origin=self.origins[k], **columns
+        )
 
     def __iter__(self) -> Iterator[Melody]:
         return (self[k] for k in range(len(self)))

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from melsim_core.errors import InputError, number
 
 NOTE_NAMES = ("C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B")
+OPTIONAL_COLUMNS = ("beat_strengths", "phrase_positions")
 
 
 def note_name(pitch: float) -> str:
@@ -31,7 +32,11 @@ class Melody:
     """An immutable melody. Pitches are MIDI numbers; onsets and durations are in beats.
 
     With no durations each note lasts a beat, and with no onsets the notes follow each other.
-    Two melodies are equal when their notes are.
+    Two melodies are equal when their pitches, onsets and durations are.
+
+    Two more columns, from 0 to 1, are None where unknown. `beat_strengths` is 1 on a bar's first
+    beat and halves at each weaker level of the metre. `phrase_positions` runs in time from 0 at
+    a phrase's first note to 1 at its last.
 
     >>> tune = Melody(pitches=[60, 62, 64], durations=[1, 0.5, 2])
     >>> tune.onsets
@@ -46,6 +51,8 @@ class Melody:
     id: str
     title: str
     origin: str
+    beat_strengths: np.ndarray | None = None
+    phrase_positions: np.ndarray | None = None
 
     def __init__(
         self,
@@ -55,27 +62,48 @@ class Melody:
         id: str = "",
         title: str = "",
         origin: str = "",
+        *,
+        beat_strengths: ArrayLike | None = None,
+        phrase_positions: ArrayLike | None = None,
     ) -> None:
         pitch = _column("pitches", pitches)
         length = _column("durations", np.ones(len(pitch)) if durations is None else durations)
         onset = _column("onsets", length.cumsum() - length if onsets is None else onsets)
-        if not len(pitch) == len(length) == len(onset):
-            name, count = ("onsets", len(onset))
-            if len(length) != len(pitch):
-                name, count = ("durations", len(length))
-            raise InputError(f"There are {len(pitch)} pitches but {count} {name}. Give one each.")
+        given = zip(OPTIONAL_COLUMNS, (beat_strengths, phrase_positions), strict=True)
+        optional = {name: _shares(name, values) for name, values in given if values is not None}
+        columns = {"pitches": pitch, "durations": length, "onsets": onset} | optional
+        for name, column in columns.items():
+            if len(column) != len(pitch):
+                raise InputError(
+                    f"There are {len(pitch)} pitches but {len(column)} {name}. Give one each."
+                )
+            column.flags.writeable = False
         _require((pitch >= 0) & (pitch <= 127), "has a pitch outside 0 to 127. Use MIDI numbers")
         _require(length > 0, "has no length. Give durations above 0")
         _require(onset[1:] > onset[:-1], "does not start before the next. Give rising onsets")
-        if (pitch == pitch.round()).all():
-            pitch = pitch.astype(np.int64)
-        for column in pitch, length, onset:
-            column.flags.writeable = False
-        vars(self).update(pitches=pitch, durations=length, onsets=onset)
-        vars(self).update(id=str(id), title=str(title or id), origin=str(origin))
+        self._hold(**columns, id=str(id), title=str(title or id), origin=str(origin))
+
+    @classmethod
+    def trusted(cls, **fields: Any) -> "Melody":
+        """A melody from labels and read-only columns that have been checked already."""
+        melody = cls.__new__(cls)
+        melody._hold(**fields)
+        return melody
+
+    def _hold(self, pitches: np.ndarray, **fields: Any) -> None:
+        keys = pitches.astype(np.int64)
+        keys.setflags(write=False)
+        vars(self).update(fields, pitches=pitches if np.count_nonzero(keys != pitches) else keys)
+
+    @property
+    def optional_columns(self) -> dict[str, np.ndarray]:
+        """The optional columns that this melody has."""
+        return {name: column for name, column in vars(self).items() if name in OPTIONAL_COLUMNS}
 
     def replace(self, **changes: Any) -> "Melody":
-        """A copy with some of its fields changed."""
+        """A copy with some fields changed. With more or fewer notes, optional columns lapse."""
+        if "pitches" in changes and len(_column("pitches", changes["pitches"])) != len(self):
+            changes = dict.fromkeys(OPTIONAL_COLUMNS) | changes
         return Melody(**vars(self) | changes)
 
     def transposed(self, semitones: float) -> "Melody":
@@ -93,10 +121,10 @@ class Melody:
     def __getitem__(self, notes: slice) -> "Melody":
         if not isinstance(notes, slice):
             raise TypeError("Slice a melody, as in tune[2:6], or index its .pitches.")
-        onsets = self.onsets[notes] if (notes.step or 1) > 0 else None  # backwards, rests are lost
-        return self.replace(
-            pitches=self.pitches[notes], durations=self.durations[notes], onsets=onsets
-        )
+        timing = {"onsets": self.onsets} | self.optional_columns
+        forwards = (notes.step or 1) > 0  # backwards, rests, metre and phrases are lost
+        kept = {name: column[notes] if forwards else None for name, column in timing.items()}
+        return self.replace(pitches=self.pitches[notes], durations=self.durations[notes], **kept)
 
     def _notes(self) -> tuple[tuple[float, ...], ...]:
         return tuple(self.pitches), tuple(self.onsets), tuple(self.durations)
@@ -133,6 +161,12 @@ def _column(name: str, values: ArrayLike) -> np.ndarray:
             f"The {name} are not a list of finite numbers. For note names, use parse_melody."
         )
     return column
+
+
+def _shares(name: str, values: ArrayLike) -> np.ndarray:
+    column = _column(name, values)
+    _require((column >= 0) & (column <= 1), f"is outside 0 to 1 in {name}. Give values in between")
+    return column.astype(np.float32)
 
 
 def _require(sound: np.ndarray, fault: str) -> None:

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import melsim_core as ms
+from melsim_core.io.cache import cached
 from tests.melodies import melodies
 
 
@@ -61,3 +62,46 @@ def test_find_ignores_case_accents_and_order():
     assert songs.find("JACQUES frere").ids == ("frere-jacques",)
     assert "sakura" in songs.find("japan").ids
     assert not songs.find("no such words")
+
+
+PLAIN = ms.Melody([60, 62, 64])
+METRED = PLAIN.replace(beat_strengths=[1, 0.25, 0.5])
+PHRASED = METRED.replace(phrase_positions=[0, 1 / 3, 1])
+
+
+def optional(*tunes):
+    return [{name: list(values) for name, values in t.optional_columns.items()} for t in tunes]
+
+
+def test_optional_columns_follow_the_notes_or_lapse():
+    assert (PLAIN.beat_strengths, METRED.phrase_positions) == (None, None)
+    assert optional(METRED[1:]) == [{"beat_strengths": [0.25, 0.5]}]
+    assert optional(PHRASED.transposed(2).faster(2)) == optional(PHRASED)
+    assert optional(pickle.loads(pickle.dumps(PHRASED))) == optional(PHRASED)
+    shorter = PHRASED.replace(pitches=[60], durations=None, onsets=None)
+    assert optional(shorter, PHRASED[::-1], METRED.replace(beat_strengths=None)) == [{}] * 3
+    with pytest.raises(ms.InputError, match="3 pitches but 1 beat_strengths"):
+        PLAIN.replace(beat_strengths=[1])
+    with pytest.raises(ms.InputError, match="Note 3 is outside 0 to 1 in phrase_positions"):
+        PLAIN.replace(phrase_positions=[0, 1, 2])
+
+
+@given(st.lists(st.sampled_from([PLAIN, METRED, PHRASED, PLAIN[:0]]), max_size=6), st.slices(6))
+def test_a_collection_keeps_each_tunes_optional_columns(tunes, part):
+    songs = ms.Collection(tunes[:2]) + tunes[2:]
+    assert optional(*songs) == optional(*pickle.loads(pickle.dumps(songs))) == optional(*tunes)
+    assert optional(*songs[part]) == optional(*tunes[part])
+    assert (songs.notes.beat_strengths is None) == (not any(optional(*tunes)))
+    assert not any(tune.pitches.flags.writeable or tune.onsets.flags.writeable for tune in songs)
+
+
+@pytest.mark.parametrize("tunes", [[PLAIN], [PLAIN, PHRASED], [METRED]])
+def test_the_cache_keeps_optional_columns(tunes, tmp_path, monkeypatch):
+    monkeypatch.setenv("MELSIM_CACHE", str(tmp_path))
+    cached("tunes", lambda: ms.Collection(tunes))
+    assert optional(*cached("tunes", ms.Collection)) == optional(*tunes)
+
+
+def test_take_counts_from_either_end():
+    songs = ms.Collection([PLAIN, PLAIN[:1], PLAIN[1:]])
+    assert list(songs.take([-1, 0])) == [PLAIN[1:], PLAIN]

@@ -7,6 +7,7 @@ import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from platformdirs import user_cache_path
@@ -25,7 +26,8 @@ def cached(key: str, build: Callable[[], Collection]) -> Collection:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         text = json.dumps([collection.labels, collection.skipped]).encode()
-        np.savez(draft, *collection.notes, np.frombuffer(text, np.uint8))
+        arrays: dict[str, Any] = {"offsets": collection.notes.offsets} | collection.notes.columns
+        np.savez(draft, text=np.frombuffer(text, np.uint8), **arrays)
         draft.replace(path)
     except OSError as fault:
         print(f"Not cached: {fault}. Set MELSIM_CACHE to a writable folder.", file=sys.stderr)
@@ -37,6 +39,6 @@ def cached(key: str, build: Callable[[], Collection]) -> Collection:
 
 def _read(path: Path) -> Collection:
     with path.open("rb") as file:
-        *notes, text = np.load(file).values()
-    labels, skipped = json.loads(text.tobytes())
-    return Collection.from_notes(Notes(*notes), labels, [Skipped(*tune) for tune in skipped])
+        arrays = dict(np.load(file))
+    labels, skipped = json.loads(arrays.pop("text").tobytes())
+    return Collection.from_notes(Notes(**arrays), labels, [Skipped(*tune) for tune in skipped])
