@@ -15,9 +15,14 @@ from platformdirs import user_cache_path
 from melsim_core.collection import Collection, Notes, Skipped
 
 
+def folder() -> Path:
+    """Where collections and downloads are kept."""
+    return Path(os.environ.get("MELSIM_CACHE") or user_cache_path("melsim_core"))
+
+
 def cached(key: str, build: Callable[[], Collection]) -> Collection:
     """The collection stored under `key`. One that is missing or damaged is built and stored."""
-    path = Path(os.environ.get("MELSIM_CACHE") or user_cache_path("melsim_core")) / f"{key}.npz"
+    path = folder() / f"{key}.npz"
     with suppress(Exception):  # whatever is wrong with a cache, the cure is to build it again
         return _read(path)
     collection = build()
