@@ -1,25 +1,43 @@
-"""Piano rolls that play."""
+"""Piano rolls that play, each with its stave."""
 
 from melsim_core.errors import InputError
 from melsim_core.melody import Melody
-from melsim_core.ui.base import Panel, View, script
+from melsim_core.ui.base import Panel, View, script, stylesheet
 from melsim_core.ui.fields import as_tune
 from melsim_core.ui.plots import Picture, draw_roll
 from melsim_core.ui.sound import pace, timed
+from melsim_core.ui.stave import Stave
+
+WIDTH = 780  # pixels, as in player.js
 
 
 class RollsView(View):
-    _esm = script("sound", "roll", "player")
+    _esm = script("sound", "roll", "notation", "player")
+    _css = stylesheet("stave")
 
-    def show(self, melodies: list[Melody], roles: list[str]) -> None:
-        """Draw the melodies to one scale of time and pitch, so that they can be compared."""
+    def __init__(self) -> None:
+        super().__init__()
+        self.on("turn", self.turn)
+
+    def show(self, melodies: list[Melody], roles: list[str], start: int = 0) -> None:
+        """Draw the melodies to one scale of time and pitch, so that they can be compared.
+
+        Under each is a stave, open at note `start`.
+        """
         beat = pace(melodies[0])
+        self._staves = [Stave(melody, start, WIDTH) for melody in melodies]
         self.data = {
             "rolls": [
                 {"title": melody.title, "role": role, "notes": timed(melody, beat)}
-                for melody, role in zip(melodies, roles, strict=True)
+                | {"stave": stave.data}
+                for melody, role, stave in zip(melodies, roles, self._staves, strict=True)
             ]
         }
+
+    def turn(self, roll: int, lines: int) -> None:
+        self._staves[roll].turn(lines)
+        pairs = zip(self.data["rolls"], self._staves, strict=True)
+        self.data = {"rolls": [old | {"stave": stave.data} for old, stave in pairs]}
 
 
 class Player(Panel):

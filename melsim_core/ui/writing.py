@@ -53,7 +53,7 @@ class Keyboard(Panel):
 
     def _show(self, melody: Melody) -> None:
         self.melody, last = melody, melody[-COLUMNS:]
-        self.rolls.show([melody.replace(title="Your tune")], ["tune"])
+        self.rolls.show([melody.replace(title="Your tune")], ["tune"], len(melody) - COLUMNS)
         steps = ["", *(f"{step:+g}" if step else "0" for step in np.diff(melody.pitches))]
         self.table.show([
             ["name", *map(note_name, last.pitches)],

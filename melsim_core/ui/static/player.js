@@ -5,7 +5,7 @@ function render({ model, el }) {
     const { rolls } = model.get("data");
     const bounds = extent(rolls.flatMap((roll) => roll.notes));
     const [width, height] = [780, clamp((bounds.high - bounds.low) * 5, 56, 96)];
-    const parts = rolls.map(({ title, role, notes }) => {
+    const parts = rolls.map(({ title, role, notes, stave }, roll) => {
       const scale = rollScale(bounds, 0, width, height);
       const [line, move] = playhead(scale);
       const name = title || (role === "query" ? "Query" : "Melody");
@@ -16,8 +16,15 @@ function render({ model, el }) {
         notes.map((note) => rollNote(scale, note, role)),
         line,
       );
-      const control = playButton("Play", `Play ${name}`, () => [{ role, notes }], move);
-      return html("div", { class: "ms-player" }, html("div", {}, control, " ", html("b", {}, name)), drawing);
+      const written = stave.svg && drawStave(stave, name);
+      const moved = (now) => {
+        move(now);
+        if (written) lightNote(written, now === null ? -1 : notes.findLastIndex(([onset]) => onset <= now));
+      };
+      const control = playButton("Play", `Play ${name}`, () => [{ role, notes }], moved);
+      const turns = written && staveControls(stave, (lines) => tell(model, "turn", { roll, lines }), roll);
+      const top = html("div", { class: "ms-bar" }, control, html("b", {}, name), turns);
+      return html("div", { class: "ms-player" }, top, drawing, written);
     });
     refill(el, parts);
   });

@@ -1,0 +1,1 @@
+"""From a melody, which has only pitches and times, to a stave."""
