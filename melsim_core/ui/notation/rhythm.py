@@ -26,7 +26,7 @@ class Metre(NamedTuple):
 
     @property
     def beat(self) -> int:
-        return QUARTER * 3 // 2 if self.unit == 8 else QUARTER
+        return QUARTER * 3 // 2 if self.lower == 8 else QUARTER
 
 
 METRES = (
