@@ -8,22 +8,16 @@ import time
 from pathlib import Path
 
 import nbformat
-from nbclient import NotebookClient
 
 import melsim_core as ms
 from melsim_core.bundled import LESSONS
+from melsim_core.course.running import run_notebook
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
-FINISH_PICTURES = "from melsim_core.ui import Landscape; Landscape.patience = 60"
 
 
 def refresh(path):
-    notebook = nbformat.read(path, as_version=4)
-    notebook.cells.insert(0, nbformat.v4.new_code_cell(FINISH_PICTURES))
-    NotebookClient(
-        notebook, store_widget_state=False, record_timing=False, coalesce_streams=True
-    ).execute()
-    del notebook.cells[0]
+    notebook = run_notebook(path)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     for count, cell in enumerate(code, start=1):
         cell.execution_count = count
