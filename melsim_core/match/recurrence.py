@@ -13,15 +13,16 @@ from numba import njit
 from melsim_core.match.lanes import Lanes
 from melsim_core.match.simd import LANES, load, rows, spread, store
 
-GLOBAL, SUBSTRING, LOCAL = range(3)
+GLOBAL, SUBSTRING, LOCAL, HYBRID = range(4)  # hybrid: both start together, and may stop anywhere
 
 Score = Any  # one number, or a vector of 64
 
 
 @njit(cache=True)
-def cell(diagonal: Score, above: Score, left: Score, pair: Score, gaps: Any) -> Score:
+def cell(diagonal: Score, above: Score, left: Score, gains: Any, floor: int) -> Score:
     """The best of the ways into a cell. The floor is 0 in local alignment, else out of reach."""
-    return max(diagonal + pair, left + gaps.deletion, gaps.floor, above + gaps.insertion)
+    pair, insertion, deletion = gains
+    return max(diagonal + pair, left + deletion, floor, above + insertion)
 
 
 @njit(cache=True)
@@ -29,27 +30,27 @@ def fill(pairs: np.ndarray, gaps: Any, mode: int) -> np.ndarray:
     """The matrix H, where pairs[i, j] is the score of query element i against tune element j."""
     m, n = pairs.shape
     H = np.empty((m + 1, n + 1), pairs.dtype)
-    H[:, 0] = border(m, gaps.insertion, gaps.opening, mode == LOCAL)
-    H[0, :] = border(n, gaps.deletion, gaps.opening, mode != GLOBAL)
+    H[:, 0] = border(gaps.insertions, gaps.opening, mode == LOCAL)
+    H[0, :] = border(gaps.deletions, gaps.opening, mode in (SUBSTRING, LOCAL))
     inserting = H[0, :] + gaps.opening
     for i in range(1, m + 1):
         deleting = H[i, 0] + gaps.opening
         for j in range(1, n + 1):
             above, left = H[i - 1, j], H[i, j - 1]
+            gains = pairs[i - 1, j - 1], gaps.insertions[i - 1], gaps.deletions[j - 1]
             if gaps.opening:  # only if starting a gap costs extra
-                above, inserting[j] = affine(above, inserting[j], gaps.opening, gaps.insertion)
-                left, deleting = affine(left, deleting, gaps.opening, gaps.deletion)
-            H[i, j] = cell(H[i - 1, j - 1], above, left, pairs[i - 1, j - 1], gaps)
+                above, inserting[j] = affine(above, inserting[j], gaps.opening, gains[1])
+                left, deleting = affine(left, deleting, gaps.opening, gains[2])
+            H[i, j] = cell(H[i - 1, j - 1], above, left, gains, gaps.floor)
     return H
 
 
 @njit(cache=True)
-def border(length: int, gap: int, opening: int, free: bool) -> np.ndarray:
+def border(gaps: np.ndarray, opening: int, free: bool) -> np.ndarray:
     """The first row or column: the score for skipping 0, 1, 2, ... elements at the start."""
-    scores = np.zeros(length + 1, np.int64)
+    scores = np.zeros(len(gaps) + 1, gaps.dtype)
     if not free:
-        for k in range(1, length + 1):
-            scores[k] = opening + k * gap
+        scores[1:] = opening + gaps.cumsum()
     return scores
 
 
@@ -93,45 +94,53 @@ def scan(
     """Write each tune's score to `scores`. This is `fill` for 64 tunes at once, keeping one column.
 
     A query repeats itself, so each of its distinct symbols is scored once a column: element i is
-    the symbol kinds[query[i]]. If there is a table, table[kind, symbol] replaces the grades.
+    the symbol kinds[query[i]]. If there is a table, table[kind, symbol] replaces the grades, and
+    one more row of it may add to the score for deleting each symbol.
     """
     m, longest, number = len(query), lanes.lengths.max(), grades.dtype.type
-    first_column = border(m, gaps.insertion, gaps.opening, mode == LOCAL).astype(number)
-    first_row = border(longest, gaps.deletion, gaps.opening, mode != GLOBAL).astype(number)
-    H, deleting = rows(m + 1, number), rows(m + 1, number)
-    pairs, so_far = rows(len(kinds), number), rows(longest + 1, number)
-    symbols = lanes.symbols[0]
+    first_column = border(gaps.insertions, gaps.opening, mode == LOCAL)
+    H, deleting, insertions = rows(m + 1, number), rows(m + 1, number), rows(m, number)
+    pairs, so_far = rows(len(kinds) + 1, number), rows(longest + 1, number)
+    pairs[-1], insertions[:] = 0, gaps.insertions.reshape(m, 1)
+    floor, symbols = spread(gaps.floor), lanes.symbols
     for block in range(len(lanes.starts)):
         for i in range(m + 1):
             store(H, i, spread(first_column[i]))
             store(deleting, i, spread(first_column[i]) + gaps.opening)
-        best = load(H, m)
+        best, skipped = floor if mode == HYBRID else load(H, m), spread(gaps.opening)
         store(so_far, 0, best)
         for j in range(1, lanes.lengths[block, 0] + 1):
             column = lanes.starts[block] + j - 1
             for kind in range(len(table)):
                 for lane in range(LANES):
-                    pairs[kind, lane] = table[kind, np.uint16(symbols[column, lane])]
+                    pairs[kind, lane] = table[kind, np.uint32(symbols[0, column, lane])]
+                for f in range(1, len(symbols)):
+                    for lane in range(LANES):
+                        pairs[kind, lane] += table[kind, np.uint32(symbols[f, column, lane])]
             for f in range(len(grades)):
-                tune, grade = load(lanes.symbols[f], column), grades[f]
+                tune, grade = load(symbols[f], column), grades[f]
                 for kind in range(len(kinds)):
                     pair = graded(kinds[kind, f], tune, grade)
                     store(pairs, kind, pair + load(pairs, kind) if f else pair)
 
-            diagonal, here = spread(first_row[j - 1]), spread(first_row[j])
-            inserting, top = here + gaps.opening, here
+            deletion = load(pairs, len(kinds)) + gaps.deletions[j - 1]
+            diagonal, skipped = load(H, 0), skipped + deletion
+            here = diagonal if mode in (SUBSTRING, LOCAL) else skipped
+            store(H, 0, here)
+            inserting, top = here + gaps.opening, floor
             for i in range(1, m + 1):
                 above, left, next_diagonal = here, load(H, i), load(H, i)
+                gains = load(pairs, query[i - 1]), load(insertions, i - 1), deletion
                 if gaps.opening:
-                    above, inserting = affine(above, inserting, gaps.opening, gaps.insertion)
-                    left, running = affine(left, load(deleting, i), gaps.opening, gaps.deletion)
+                    above, inserting = affine(above, inserting, gaps.opening, gains[1])
+                    left, running = affine(left, load(deleting, i), gaps.opening, deletion)
                     store(deleting, i, running)
-                here = cell(diagonal, above, left, load(pairs, query[i - 1]), gaps)
+                here = cell(diagonal, above, left, gains, floor)
                 store(H, i, here)
                 diagonal, top = next_diagonal, max(top, here)
 
             # The score if the tune ended here: the last cell, the last row's best, or the best.
-            best = here if mode == GLOBAL else max(best, top if mode == LOCAL else here)
+            best = here if mode == GLOBAL else max(best, here if mode == SUBSTRING else top)
             store(so_far, j, best)
         for lane in range(LANES):
             if lanes.tunes[block, lane] >= 0:

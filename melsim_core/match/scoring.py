@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from melsim_core.errors import InputError
-from melsim_core.match.recurrence import GLOBAL, LOCAL
+from melsim_core.match.recurrence import GLOBAL, HYBRID, LOCAL
 
 # Scores are counted in 1/UNIT. Five decimal places, and fractions up to sixteenths, are exact;
 # anything else is rounded by less than 1e-10.
@@ -20,10 +20,10 @@ LARGEST_COST = 1_000_000
 
 
 class Gaps(NamedTuple):
-    """A gap of k elements scores opening + k * insertion, or opening + k * deletion."""
+    """The score for skipping each element of the query, and of the tune. A run adds `opening`."""
 
-    insertion: Any
-    deletion: Any
+    insertions: np.ndarray
+    deletions: np.ndarray
     opening: Any
     floor: Any
 
@@ -34,7 +34,7 @@ class Scoring(NamedTuple):
     gaps: Gaps
     grades: np.ndarray
     table: np.ndarray
-    grain: int
+    grain: float
 
     def decimal(self, scores: Any) -> Any:
         return scores * float(self.grain) / UNIT
@@ -72,12 +72,13 @@ class Scheme:
         grades = [(match // grain, step // grain, reach) for match, step, reach in self.grades]
         pair = sum(abs(match) + abs(step) * reach for match, step, reach in grades)
         pair += int(abs(table).max(initial=0)) // grain
-        deletions = n if self.mode == GLOBAL else 0
+        deletions = n if self.mode in (GLOBAL, HYBRID) else 0
         bound = (m + 1) * (pair - insertion) - (deletions + 1) * deletion - 3 * opening
         number = narrowest(bound)
         floor = 0 if self.mode == LOCAL else -bound
+        skips = np.full(m, insertion, number), np.full(n, deletion, number)
         return Scoring(
-            Gaps(*map(number, (insertion, deletion, opening, floor))),
+            Gaps(*skips, number(opening), number(floor)),
             np.array(grades, number).reshape(-1, 3),
             (table // grain).astype(number),
             grain,

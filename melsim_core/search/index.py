@@ -1,6 +1,7 @@
 """Searching a collection."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from melsim_core.track import Sung, as_sung
 
 
 class Hit(NamedTuple):
-    """A search result. Tunes with equal scores keep the collection's order."""
+    """A search result. Equal scores keep the collection's order, unless the method breaks ties."""
 
     melody: Melody
     score: float
@@ -51,8 +52,12 @@ class Index:
         """The best tunes, best first."""
         self.method.check(as_sung(query))
         scores = self.scores(query)
-        found = enumerate(leaders(scores, whole("top", top)), start=1)
+        found = enumerate(self.order(query, scores, whole("top", top)), start=1)
         return [Hit(self.collection[k], tidy(scores[k]), rank) for rank, k in found]
+
+    def order(self, query: Sung, scores: np.ndarray, top: int) -> list[int]:
+        """Where the best of this query's scores are, best first."""
+        return leaders(scores, top, partial(self.method.tie_breaks, query, self.collection))
 
     def align(self, query: Sung, tune: Melody) -> Any:
         """How one tune got its score."""
@@ -62,9 +67,21 @@ class Index:
         return f"<Index of {len(self.collection):,} tunes for {self.method}>"
 
 
-def leaders(scores: np.ndarray, top: int) -> list[int]:
+def leaders(
+    scores: np.ndarray, top: int, tie_breaks: Callable[[np.ndarray], list[Any]] = lambda tied: []
+) -> list[int]:
     """Where the best scores are, best first, found without sorting the rest."""
-    top = min(top, len(scores))
-    cut = np.partition(scores, -top)[-top]
-    near = np.flatnonzero(scores >= cut)
-    return near[np.argsort(-scores[near], kind="stable")[:top]].tolist()
+    near = np.flatnonzero(scores >= cutoff(scores, top))
+    return near[np.lexsort([*tie_breaks(near)[::-1], -scores[near]])[:top]].tolist()
+
+
+def shortlist(scores: np.ndarray, keep: int) -> np.ndarray:
+    """Marks the best `keep`, and any that tie with the last of them, unless those are the worst."""
+    cut = cutoff(scores, keep)
+    return scores > cut if keep < len(scores) and cut == scores.min() else scores >= cut
+
+
+def cutoff(scores: np.ndarray, top: int) -> float:
+    """The score in this place of the ranking, or the last one."""
+    place = max(len(scores) - top, 0)
+    return np.partition(scores, place)[place]

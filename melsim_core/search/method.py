@@ -78,6 +78,13 @@ class Method(ABC):
         """Keys that order the tunes at these places, lowest first, where their scores are equal."""
         return []
 
+    def chosen(self, name: str) -> Any:
+        """The value of an option that must be one of its choices."""
+        if self.options[name] not in self.declared[name].choices:
+            choices = map(str, self.declared[name].choices)
+            raise unknown(f"{self.name} {name}", self.options[name], choices)
+        return self.options[name]
+
     def automatic(self, name: str) -> str:
         """What an option that is left as None comes to, in words."""
         return "usual"

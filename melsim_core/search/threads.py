@@ -13,8 +13,9 @@ CELLS_PER_THREAD = 10_000_000  # less work than this is done before a new thread
 
 def share(work: Callable[[int], object], parts: int) -> None:
     """Run work(0), work(1), ... work(parts - 1) at the same time."""
-    if parts == 1:
-        work(0)
+    if parts < 2:
+        for part in range(parts):
+            work(part)
         return
     with ThreadPoolExecutor(parts - 1) as pool:
         others = [pool.submit(work, part) for part in range(1, parts)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from html import escape
 from threading import Event
 from typing import Any
@@ -211,11 +211,12 @@ class Explorer(Panel):
         index.method.check(query.melody)
         scores, tunes = index.scores(query.melody), self.collection
         right = [tunes.position(id) for id in query.answers]
-        usual = max(right, key=lambda k: scores[k]) if right else int(scores.argmax())
+        order = partial(index.order, query.melody)
+        usual = max(right, key=lambda k: scores[k]) if right else order(scores, 1)[0]
         shown = usual if chosen is None else chosen
         alignment = index.align(query.melody, tunes[shown])
         self.index, self.query, self._chosen = index, query, chosen
-        self.ranking.show(tunes, scores, query.answers, shown)
+        self.ranking.show(tunes, scores, query.answers, shown, order=order)
         self.explanation.show(
             alignment, *index.method.elements(query.melody, tunes[shown], alignment)
         )

@@ -131,8 +131,10 @@ class MatrixView(View):
             together = warped(query, tune, [(i - 1 + lag, j - 1 + lag) for _, i, j in moves])
         else:
             paired = [(i, j) for kind, i, j in moves if kind in ("match", "substitution")]
-            pairs = [(i - 1 + lag, j - 1 + lag) for i, j in [start] * lag + paired]
-            together = laid_over(query, tune, pairs if query and tune else [])
+            lead = [(i - 1 + k, j - 1 + k) for i, j in paired[:1] for k in range(lag)]
+            together = laid_over(
+                query, tune, lead + [(i - 1 + lag, j - 1 + lag) for i, j in paired]
+            )
         return {"start": start, "moves": moves, "together": together}
 
 

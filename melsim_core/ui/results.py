@@ -38,9 +38,10 @@ class RankingView(View):
         chosen: int,
         top: int = 8,
         extra: Callable[[int], dict[str, Any]] = lambda position: {},
+        order: Callable[[np.ndarray, int], list[int]] = leaders,
     ) -> None:
         right = [tunes.position(id) for id in answers]
-        listed = leaders(scores, top)
+        listed = order(scores, top)
         if right and not set(right) & set(listed):
             listed.append(max(right, key=lambda k: scores[k]))
         self.data = {

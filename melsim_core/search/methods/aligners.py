@@ -7,17 +7,17 @@ import numpy as np
 
 from melsim_core.collection import Collection
 from melsim_core.errors import InputError, number, whole
-from melsim_core.features import RHYTHM_FEATURES, Representation
 from melsim_core.match.alignment import Alignment
 from melsim_core.match.lanes import Lanes
 from melsim_core.match.paths import require_room
 from melsim_core.match.recurrence import GLOBAL, LOCAL, SUBSTRING, fill, graded_pairs, scan
 from melsim_core.match.scoring import LARGEST_COST, Scheme, units
 from melsim_core.melody import Melody, as_melody, tidy
-from melsim_core.search.method import Elements, Method, Option
+from melsim_core.search.method import Elements, Option
 from melsim_core.search.own import COSTS, OwnFunction
 from melsim_core.search.packing import Packing, distinct, listed, packed
 from melsim_core.search.threads import scan_in_parts
+from melsim_core.search.written import FEATURES, STEPS, Written
 from melsim_core.track import Sung, as_notes
 
 
@@ -25,7 +25,7 @@ def alignment_options(match: float, mismatch: float, gap: float, costs: bool) ->
     word, penalty = ("cost", (0, 4, 0.1)) if costs else ("score", (-4, 0, 0.1))
     reward = None if costs else (0, 4, 0.1)
     return {
-        "features": Option("interval", "Features", "what is compared", basic=True),
+        **FEATURES,
         "match": Option(match, "Match", f"{word} of two equal elements", reward, basic=True),
         "mismatch": Option(
             mismatch, "Mismatch", f"{word} of two unequal ones", penalty, basic=True
@@ -37,12 +37,7 @@ def alignment_options(match: float, mismatch: float, gap: float, costs: bool) ->
         "gap_open": Option(0, "Gap opening", f"extra {word}, once for each run of gaps", penalty),
         "reach": Option(1, "Reach", "steps apart at which a near miss is a mismatch", (1, 8, 1)),
         "rhythm_weight": Option(0.5, "Rhythm weight", "rhythm's weight beside pitch", (0, 2, 0.1)),
-        "pitch_step": Option(
-            None, "Pitch step", "semitones to round to", None, (None, 0.5, 2, 3, 4)
-        ),
-        "rhythm_step": Option(
-            None, "Rhythm step", "what to round rhythm to", None, (None, 0.125, 0.25, 0.5, 1, 2)
-        ),
+        **STEPS,
         "substitution": Option(None, "Substitution", f"your function(a, b) for a pair's {word}"),
         "function": Option(None, "Function", "your function(query, tune) that fills the matrix"),
     }
@@ -55,7 +50,7 @@ class Prepared(NamedTuple):
     table: dict[Any, np.ndarray]  # and its scores against them, for each query value met so far
 
 
-class Aligner(Method):
+class Aligner(Written):
     """A method that fills an alignment matrix."""
 
     mode: ClassVar[int]
@@ -65,10 +60,9 @@ class Aligner(Method):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         o = dict(self.options)
-        self.representation = Representation.of(o["features"], o["pitch_step"], o["rhythm_step"])
         for name in "match", "mismatch", "insertion", "deletion", "gap_open":
             o[name] = tidy(number(name, o[name], -LARGEST_COST, LARGEST_COST))
-        self.options = o | {"features": "+".join(self.representation.names)}
+        self.options = o
         self.sign = -1 if self.costs else 1
         self.substitution = o["substitution"]
         self._check_options()
@@ -112,20 +106,11 @@ class Aligner(Method):
 
     @property
     def idle(self) -> set[str]:
-        names = self.representation.names
         idle = {"match", "mismatch", "reach", "rhythm_weight"} if self.substitution else set()
         if self.own:
             idle = {*COSTS, "reach", "rhythm_weight"} - set(self.own.costs)
-        if len(names) == 1:
-            idle |= {
-                "rhythm_weight",
-                "pitch_step" if names[0] in RHYTHM_FEATURES else "rhythm_step",
-            }
-        return idle
-
-    @property
-    def least_notes(self) -> int:
-        return self.representation.lag + 1
+        single = len(self.representation.names) == 1
+        return super().idle | idle | ({"rhythm_weight"} if single else set())
 
     def align(self, query: Sung, tune: Melody, prepared: Any = None) -> Alignment:
         """The matrix of one query against one tune, with its best paths."""
@@ -152,6 +137,9 @@ class Aligner(Method):
         lanes, alphabet = collection.remember(packed, packing)
         return Prepared(lanes, int(lanes.lengths.max()), alphabet, {})
 
+    def only(self, prepared: Any, kept: np.ndarray) -> Any:
+        return prepared if self.own else prepared._replace(lanes=prepared.lanes.only(kept))
+
     def scores(self, query: Sung, prepared: Any, threads: int) -> np.ndarray:
         symbols = self.representation.symbols(as_notes(query))
         if self.own:
@@ -160,7 +148,7 @@ class Aligner(Method):
         kinds, rows = distinct(symbols)
         table = self._table(kinds, prepared.alphabet, prepared.table) if self.substitution else None
         gaps, grades, table, _ = scoring = self.scheme.narrowed(len(rows), prepared.longest, table)
-        scores = np.empty(prepared.lanes.size)
+        scores = np.zeros(prepared.lanes.size)
 
         def work(lanes: Lanes) -> None:
             scan(rows, kinds, lanes, grades, table, gaps, self.mode, scores)
