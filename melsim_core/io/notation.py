@@ -11,7 +11,6 @@ import numpy as np
 from melsim_core.errors import InputError
 from melsim_core.io.score import Part, Score
 
-
 BRACKET = "RepeatBracket"
 
 

@@ -54,3 +54,14 @@ def areas(x: np.ndarray, y: np.ndarray) -> np.ndarray:
         for j in range(len(y)):
             table[i, j] = area(x[i, 0] - y[j, 0], x[i, 1] - y[j, 1], x[i, 2] - y[j, 2])
     return table
+
+
+def along(start: float, slope: np.ndarray, u: np.ndarray) -> np.ndarray:
+    """The points of a curve that has this start and this slope."""
+    return np.polynomial.Polynomial(slope).integ(k=start)(u)
+
+
+def spline_points(values: np.ndarray, u: np.ndarray) -> np.ndarray:
+    """The points of the B-spline that has three or four values as its control points."""
+    start = values[:2].mean() if len(values) == 3 else values[:3] @ [1, 4, 1] / 6
+    return along(start, spline_slopes(np.diff(values)[None])[0], u)

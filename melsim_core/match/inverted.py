@@ -33,7 +33,8 @@ def invert(keys: np.ndarray, documents: np.ndarray) -> Inverted:
     size = int(documents.max(initial=0)) + 1
     postings, counts = np.unique(terms * size + documents, return_counts=True)
     starts = postings.searchsorted(np.arange(len(distinct) + 1) * size)
-    return Inverted(distinct, starts, postings % size, counts)
+    small = np.int32 if size < 2**31 else np.int64
+    return Inverted(distinct, starts, (postings % size).astype(small), counts.astype(small))
 
 
 @njit(cache=True, nogil=True)

@@ -36,13 +36,14 @@ class Lanes(NamedTuple):
         firsts = self.starts[slots // LANES] * LANES + slots % LANES
         flat = self.symbols.reshape(len(self.symbols), -1).T
         tunes, lengths = self.tunes.take(slots), self.lengths.take(slots)
-        return Lanes(*side_by_side(flat, firsts, LANES, lengths, tunes), self.size)
+        return Lanes._make([*side_by_side(flat, firsts, LANES, lengths, tunes), self.size])
 
 
 def pack(symbols: np.ndarray, firsts: np.ndarray, lengths: np.ndarray) -> Lanes:
     """Pack the tunes, of which tune k is `lengths[k]` rows of `symbols` from `firsts[k]`."""
     order = np.argsort(-lengths, kind="stable")
-    return Lanes(*side_by_side(symbols, firsts[order], 1, lengths[order], order), len(order))
+    packed = side_by_side(symbols, firsts[order], 1, lengths[order], order)
+    return Lanes._make([*packed, len(order)])
 
 
 @njit(cache=True, nogil=True)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from melsim_core.errors import InputError
+from melsim_core.limits import MATRIX_CELLS
 
 Cell = tuple[int, int]
-MOST_CELLS = 50_000_000
 
 
 class Step(NamedTuple):
@@ -108,8 +108,8 @@ class Paths(ABC):
 
 def require_room(m: int, n: int) -> None:
     """Refuse a matrix that is too large to hold."""
-    if m * n > MOST_CELLS:
+    if m * n > MATRIX_CELLS:
         raise InputError(
-            f"A matrix of {m:,} by {n:,} has more than {MOST_CELLS:,} cells. "
+            f"A matrix of {m:,} by {n:,} has more than {MATRIX_CELLS:,} cells. "
             "Align a part, such as tune[:1000]."
         )

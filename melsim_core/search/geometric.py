@@ -83,9 +83,6 @@ class Geometric(Method):
         coded = collection.remember(grams.coded, (self.aspects, self.n))
         return Prepared(*coded, collection.remember(grams.census, 3))
 
-    def only(self, prepared: Prepared, kept: np.ndarray) -> Prepared:
-        return prepared._replace(lanes=prepared.lanes.only(kept))
-
     def scores(self, query: Sung, prepared: Prepared, threads: int) -> np.ndarray:
         (lanes, alphabets, census, _), x = prepared, self.describe(as_notes(query))
         _, elements = distinct_rows(np.hstack(x))

@@ -9,6 +9,7 @@ import numpy as np
 
 from melsim_core.collection import Collection
 from melsim_core.errors import InputError, unknown
+from melsim_core.match.lanes import Lanes
 from melsim_core.melody import Melody
 from melsim_core.sound import require_tune
 from melsim_core.track import PitchTrack, Sung, as_notes
@@ -72,7 +73,8 @@ class Method(ABC):
 
     def only(self, prepared: Any, kept: np.ndarray) -> Any:
         """What was prepared, for when only the tunes marked in `kept` need a true score."""
-        return prepared
+        lanes = getattr(prepared, "lanes", None)
+        return prepared._replace(lanes=lanes.only(kept)) if isinstance(lanes, Lanes) else prepared
 
     def tie_breaks(self, query: Sung, tunes: Collection, tied: np.ndarray) -> list[np.ndarray]:
         """Keys that order the tunes at these places, lowest first, where their scores are equal."""

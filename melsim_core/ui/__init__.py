@@ -1,9 +1,11 @@
 """Widgets and figures for notebooks."""
 
 from melsim_core.ui.browser import Browser
+from melsim_core.ui.curves import Curves
 from melsim_core.ui.explorer import Explorer
 from melsim_core.ui.landscape import Landscape
 from melsim_core.ui.measuring import Ranks, Samples
+from melsim_core.ui.ngrams import NGrams, Shortlist
 from melsim_core.ui.player import Player
 from melsim_core.ui.recorder import Recorder
 from melsim_core.ui.stepper import Stepper
@@ -13,14 +15,17 @@ from melsim_core.ui.writing import Keyboard, Variations
 __all__ = [
     "Borders",
     "Browser",
+    "Curves",
     "Explorer",
     "Keyboard",
     "Landscape",
+    "NGrams",
     "Player",
     "Ranks",
     "Recorder",
     "Recursion",
     "Samples",
+    "Shortlist",
     "Stepper",
     "Variations",
 ]

@@ -1,6 +1,7 @@
-"""Two plain views that the lessons' widgets share: a table of cells, and a chart of ranges."""
+"""Plain views that the lessons' widgets share: a table of cells, and charts of ranges and lines."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
@@ -74,3 +75,35 @@ class RangesView(View):
         axes.set(xlim=(0, 1.01), ylim=(len(self.ranges) - 0.5, -0.5))
         axes.spines[["top", "right"]].set_visible(False)
         heading(axes, self.data["caption"])
+
+
+class Line(NamedTuple):
+    label: str
+    values: Sequence[float | None]  # None where it is not known yet
+    chosen: bool = False
+
+
+class LinesView(View):
+    """Lines on a scale from 0 to 1, highest first, with an upright at the tick `now`."""
+
+    _esm = script("lines")
+
+    def show(self, ticks: Sequence[int], lines: Sequence[Line], now: int, caption: str) -> None:
+        drawn = [line._asdict() for line in lines]
+        self.data = {"ticks": list(ticks), "lines": drawn, "now": now, "caption": caption}
+
+    def draw(self, axes: Axes) -> None:
+        for line, marker in zip(self.data.get("lines", []), cycle("os^vD")):
+            colour = COLOURS["query" if line["chosen"] else "tune"]
+            axes.plot(
+                self.data["ticks"],
+                line["values"],
+                c=colour,
+                marker=marker,
+                ms=4,
+                label=line["label"],
+            )
+            axes.legend(fontsize=8, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+        axes.set_ylim(0, 1.02)
+        axes.spines[["top", "right"]].set_visible(False)
+        heading(axes, self.data.get("caption", ""))

@@ -10,6 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 import melsim_core as ms
 from melsim_core.features import FEATURES, Representation
 from melsim_core.match.inverted import invert, ngram_keys
+from melsim_core.search.method import METHODS
 
 SONGS = ms.load_collection("songbook")
 note = st.tuples(st.sampled_from([60, 62, 63, 72]), st.sampled_from([0.5, 1, 2]))
@@ -103,7 +104,7 @@ def test_distinct_ngrams_have_distinct_keys():
         assert len(np.unique(ngram_keys(symbols, n))) == len({run.tobytes() for run in runs})
 
 
-@pytest.mark.parametrize("then", ["local", "edit", "domain", "time", "dtw", "hum"])
+@pytest.mark.parametrize("then", METHODS)
 @pytest.mark.parametrize("keep", [1, 10, 70, 1000])
 def test_a_filter_keeps_the_careful_scores_of_its_shortlist(then, keep):
     query = ms.Singer().sing(SONGS["ode-to-joy"]).melody

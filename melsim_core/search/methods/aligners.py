@@ -137,9 +137,6 @@ class Aligner(Written):
         lanes, alphabet = collection.remember(packed, packing)
         return Prepared(lanes, int(lanes.lengths.max()), alphabet, {})
 
-    def only(self, prepared: Any, kept: np.ndarray) -> Any:
-        return prepared if self.own else prepared._replace(lanes=prepared.lanes.only(kept))
-
     def scores(self, query: Sung, prepared: Any, threads: int) -> np.ndarray:
         symbols = self.representation.symbols(as_notes(query))
         if self.own:

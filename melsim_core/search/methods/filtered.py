@@ -34,8 +34,10 @@ class Filtered(Method):
 
     def scores(self, query: Sung, prepared: Any, threads: int) -> np.ndarray:
         kept = shortlist(self.by.scores(query, prepared[0], threads), self.keep)
-        scores = self.then.scores(query, self.then.only(prepared[1], kept), threads)
-        return np.where(kept, scores, -np.inf)
+        scores = np.full(len(kept), -np.inf)
+        if kept.any():
+            scores[kept] = self.then.scores(query, self.then.only(prepared[1], kept), threads)[kept]
+        return scores
 
     def align(self, query: Sung, tune: Melody, prepared: Any = None) -> Any:
         """The careful method's explanation, whether or not the tune got past the filter."""

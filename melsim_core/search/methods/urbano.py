@@ -57,7 +57,7 @@ class Weighed(Geometric):
     """3-grams, weighed by rarity: with a share f, one scores 1 - f matched, and f - 1 skipped."""
 
     n, aspects, statistical = 3, (grams.intervals,), True
-    declared: Mapping[str, Option] = ALIGNMENT | UNSEEN
+    declared = ALIGNMENT | UNSEEN
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
@@ -146,7 +146,7 @@ class Time(Geometric):
     """4-grams: pitch and rhythm each score a reward if equal, and else minus their area."""
 
     name, n, aspects, tie_n = "time", 4, (grams.intervals, grams.ratios), 4
-    declared: Mapping[str, Option] = ALIGNMENT
+    declared = ALIGNMENT
 
     def pairs(self, x: Rows, y: Rows, census: Census) -> list[np.ndarray]:
         pitch = np.where(equal(x[0], y[0]), 2 * PITCH_MEAN, -pitch_areas(x[0], y[0]))
