@@ -11,6 +11,8 @@ dependencies:
   - jupyterlab>=4.2
   - matplotlib-base>=3.8
   - mido>=1.2.10
+  - nbclient>=0.10
+  - nbconvert>=7.16
   - numba>=0.61
   - numpy>=2.0
   - platformdirs>=4.0
@@ -20,6 +22,7 @@ dependencies:
   - pip
   - pip:
       - av>=14
+      - latex2mathml>=3.77
       - music21>=9.1
       - swift-f0>=0.3
       - symusic>=0.6,<0.7

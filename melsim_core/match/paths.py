@@ -22,6 +22,7 @@ class Step(NamedTuple):
     gain: float
     total: float
     best: bool
+    name: str = ""  # what to call it, where its kind does not say enough
 
 
 class Paths(ABC):
@@ -59,6 +60,10 @@ class Paths(ABC):
 
     @abstractmethod
     def ways(self, i: int, j: int) -> list[Step]: ...
+
+    def remark(self, i: int, j: int) -> str:
+        """What a cell holds besides its value, in words."""
+        return ""
 
     def candidates(self, i: int, j: int) -> list[Step]:
         """Every way into a cell, the winners marked `best`."""

@@ -56,8 +56,10 @@ class GramAlignment(Alignment):
     def answer(self) -> str:
         if not self.divisor:
             return "No score: a melody is too short for one n-gram"
-        over = f", over {self.divisor} n-grams: {self.score:.3g}" * (self.mode != GLOBAL)
-        return super().answer + over
+        if self.mode == GLOBAL:
+            return f"Score {self.score:.3g}: the last cell"
+        best = f"{self.score * self.divisor:.3g}"
+        return f"Score {self.score:.3g}: the best cell, {best}, over {self.divisor} n-grams"
 
 
 class Geometric(Method):
@@ -175,4 +177,4 @@ def equal(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 
 def _heading(steps: list[float], weight: float) -> str:
-    return "/".join(f"{step:+g}" if step else "0" for step in steps) + f" {weight + 0:.2f}"
+    return "/".join(f"{step:+g}" if step else "0" for step in steps) + f" {weight + 0:.3f}"

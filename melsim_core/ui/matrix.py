@@ -120,7 +120,8 @@ class MatrixView(View):
         return {
             "value": next((way.total for way in ways if way.best), None),
             "yours": matrix.disagreement(i, j) if isinstance(matrix, OwnAlignment) else None,
-            "ways": [[way.kind, *way.source, way.gain, way.total, way.best] for way in ways],
+            "ways": [[w.kind, *w.source, w.gain, w.total, w.best, w.name] for w in ways],
+            "remark": matrix.remark(i, j),
         }
 
     def _path(self, steps: list[Step], query: Timed, tune: Timed) -> dict[str, Any]:

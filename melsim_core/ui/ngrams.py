@@ -127,7 +127,7 @@ class Shortlist(Chart):
         self.queries, self._worker = as_queries(given), Worker(self.message)
         self._whole: dict[str, tuple[Evaluation, float]] = {}
         keep = ("Keep", 500, 10, 2000, 10, "tunes on the shortlist")
-        then = dropdown("Then", ["domain", "time", "local", "dtw"], "the method that ranks them")
+        then = dropdown("Then", ["dtw", "local", "time"], "the method that ranks them")
         super().__init__(Sliders(self._start, keep=keep, then=then))
         self.children += (self.message,)
 

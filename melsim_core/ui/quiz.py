@@ -58,4 +58,4 @@ def _sum(way: Step) -> str:
         return f"{PHRASES['start']}, at {way.total:g}"
     sign = "−" if way.gain < 0 else "+"
     terms = f"{round(way.total - way.gain, 9):g} {sign} {abs(way.gain):g} = {way.total:g}"
-    return f"{PHRASES[DIRECTIONS[way.kind]]} ({way.kind}: {terms.replace('-', '−')})"
+    return f"{PHRASES[DIRECTIONS[way.kind]]} ({way.name or way.kind}: {terms.replace('-', '−')})"

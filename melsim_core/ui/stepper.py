@@ -59,9 +59,8 @@ class Stepper(Panel):
             )
             for role, more in (("Query", [button("Reset", self.reset)]), ("Tune", []))
         }
-        boxes = [self.controls.basic]
-        if controls is None:
-            boxes.append(widgets.Accordion([self.controls.more], titles=["More options"]))
+        self._more = widgets.Accordion([self.controls.more], titles=["More options"])
+        boxes = [self.controls.basic, *[self._more] * (controls is None)]
         fields = (field.box for field in self.fields.values())
         super().__init__(*fields, *boxes, self.controls.message, self.explanation)
         self.reset()
@@ -87,6 +86,8 @@ class Stepper(Panel):
         prepared = method.statistical and method.prepare(self._collection or load_collection())
         self.alignment = method.align(query, tune, prepared or None)
         self.query, self.tune, self.method = query, tune, method
+        further = any((o.slider or o.choices) and not o.basic for o in method.declared.values())
+        self._more.layout.display = None if further else "none"
         self.explanation.show(self.alignment, *method.elements(query, tune, self.alignment))
 
     def _use(self, role: str, melody: Melody) -> None:

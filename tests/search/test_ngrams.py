@@ -84,7 +84,7 @@ def test_the_clues_add_up_to_the_score_and_point_at_equal_notes(query, tunes, fe
 
 def test_with_no_index_tfidf_is_a_plain_cosine():
     query, tune = ms.parse_melody("G4 G4 A4 G4"), ms.parse_melody("G4 G4 A4 G4 C5 B4 G4 G4")
-    score = ms.method("tfidf", features="pitch").align(query, tune).score
+    score = ms.method("tfidf", features="pitch", n=3).align(query, tune).score
     assert score == pytest.approx(2 / np.sqrt(2 * 6))
 
 

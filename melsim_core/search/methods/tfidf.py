@@ -49,7 +49,7 @@ class TfIdf(Written):
     name, statistical = "tfidf", True
     declared = {
         **FEATURES,
-        "n": Option(3, "n", "elements in an n-gram", (1, 10, 1), basic=True),
+        "n": Option(4, "n", "elements in an n-gram", (1, 10, 1), basic=True),
         "score": Option(
             "cosine", "Score", "how matches add up", None, ("cosine", "sum", "matches"), True
         ),

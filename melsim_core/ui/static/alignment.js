@@ -12,16 +12,16 @@ function compared({ query, tune }, [i, j]) {
 
 function drawSums(state) {
   const { data, cell } = state;
-  const { ways, value, yours } = cellAt(state, ...cell);
+  const { ways, value, yours, remark } = cellAt(state, ...cell);
   const winners = ways.filter((way) => way[5]).length;
   const shown = (number) => figure(number, data.frames ? 2 : 3);
-  const cards = ways.map(([kind, si, sj, gain, total, best]) => {
+  const cards = ways.map(([kind, si, sj, gain, total, best, name]) => {
     const length = Math.max(cell[0] - si, cell[1] - sj);
     const sum = `${shown(total - gain)} ${gain < 0 ? "−" : "+"} ${shown(Math.abs(gain))} = `;
     return html(
       "div",
       { class: `ms-way ${kind} ${best ? "best" : ""}` },
-      html("span", {}, length > 1 ? `${stepName(data, kind)}: [${si},${sj}]` : `${FROM[kind]} ${stepName(data, kind)}`),
+      html("span", {}, name ? `${FROM[kind]} ${name}` : length > 1 ? `${stepName(data, kind)}: [${si},${sj}]` : `${FROM[kind]} ${stepName(data, kind)}`),
       html("span", {}, kind === "start" ? "" : sum, html("b", {}, shown(total)), best && (winners > 1 ? " ✓ tie" : " ✓")),
     );
   });
@@ -32,6 +32,7 @@ function drawSums(state) {
     { class: "ms-about" },
     html("span", {}, html("b", {}, `${data.letter}[${cell}]: `), compared(data, cell)),
     html("span", {}, own || [`${rule}: `, html("b", {}, shown(value))]),
+    remark && html("span", { class: "ms-small" }, remark),
   );
   return [about, cards];
 }

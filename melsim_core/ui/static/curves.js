@@ -1,7 +1,7 @@
 // Two n-grams whose notes can be dragged, beside the slopes of their curves.
 
 const ROLES = ["tune", "query"];
-const [BEAT, LEFT, HEIGHT] = [48, 44, 270];
+const [LEFT, HEIGHT] = [44, 270];
 
 function slopeChart({ title, area, ...lines }, height) {
   const most = Math.max(1, Math.ceil(Math.max(...ROLES.flatMap((role) => lines[role]).map(Math.abs)) - 1e-9));
@@ -48,13 +48,14 @@ function render({ model, el }) {
     if (!dragged) return;
     const { role, note, pitch, beats, x, y } = dragged;
     const zoom = stage.getBoundingClientRect().height / HEIGHT;
-    move(role, note, pitch - (clientY - y) / zoom / semitone(), beats + Math.trunc((2 * (clientX - x)) / zoom / BEAT) / 2);
+    move(role, note, pitch - (clientY - y) / zoom / semitone(), beats + Math.trunc((clientX - x) / 40) / 2);
   });
   stage.addEventListener("lostpointercapture", () => (dragged = null));
 
   follow(model, ["data"], () => {
     const { notes, curves, range: [low, high], charts: slopes } = model.get("data");
-    const [x, y] = [(beats) => LEFT + beats * BEAT, (pitch) => 12 + (high - pitch) * semitone()];
+    const beat = 390 / Math.max(...ROLES.map((role) => extent(notes[role]).end));
+    const [x, y] = [(beats) => LEFT + beats * beat, (pitch) => 12 + (high - pitch) * semitone()];
     const line = (classes, points) => svg("polyline", { class: classes, points: points.map(([b, p]) => `${x(b)},${y(p)}`).join(" ") });
     const handle = (role) => ([onset, beats, pitch], note) => {
       const onkeydown = (event) => {
@@ -70,7 +71,7 @@ function render({ model, el }) {
         "aria-valuemin": String(low), "aria-valuemax": high, "aria-valuetext": `${noteName(pitch)} for ${beats} beats` };
       const size = role === "query" ? 7 : 10; // so that each can be seen and caught when they coincide
       return svg("g", { class: `ms-handle ${role}`, "data-key": role + note, onkeydown, onpointerdown, ...slider },
-        svg("rect", { class: "ms-note faint", x: x(onset), y: y(pitch) - size / 2, width: beats * BEAT - 3, height: size }),
+        svg("rect", { class: "ms-note faint", x: x(onset), y: y(pitch) - size / 2, width: beats * beat - 3, height: size }),
         svg("rect", { class: "ms-note", x: x(onset) - size, y: y(pitch) - size, width: 2 * size, height: 2 * size, rx: role === "query" ? size : 2 }));
     };
     const keys = range(low, high + 1).filter((pitch) => NAMES[pitch % 12].length === 1 && (high - low < 30 || pitch % 12 === 0));
