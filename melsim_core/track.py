@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from melsim_core.contour import require_pitches
 from melsim_core.errors import InputError, number
 from melsim_core.melody import Melody, as_melody
 from melsim_core.transcription import transcribe
@@ -70,6 +71,7 @@ def as_sung(query: object) -> Sung:
     return query if isinstance(query, PitchTrack) else as_melody("query", query)
 
 
-def as_notes(query: object) -> Melody:
-    """A query's notes: a pitch track is transcribed."""
+def as_notes(query: object, features: object = "") -> Melody:
+    """A query's notes, to compare by these `features`: a pitch track is transcribed."""
+    require_pitches(query, features)
     return query.notes if isinstance(query, PitchTrack) else as_melody("query", query)
