@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar, overload
 
 import numpy as np
 
+from melsim_core.contour import require_pitches
 from melsim_core.errors import InputError
 from melsim_core.melody import OPTIONAL_COLUMNS, Melody, as_melody
 
@@ -85,6 +86,8 @@ class Collection(Sequence[Melody]):
                 "To load one by name or path, use load_collection."
             )
         tunes = [as_melody("collection's item", melody) for melody in melodies]
+        for tune in tunes:
+            require_pitches(tune)
         labels = [(tune.id, tune.title, tune.origin) for tune in tunes]
         self._hold(Notes.joined([Notes.of(tune) for tune in tunes]), labels, skipped)
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from melsim_core.collection import Notes
+from melsim_core.contour import require_pitches
 from melsim_core.errors import InputError, number, unknown
 from melsim_core.melody import Melody, as_melody, note_name, tidy
 
@@ -170,6 +171,7 @@ def represent(
     [(69, 0.5), (71, 1), (67, 2)]
     """
     representation = Representation.of(features, pitch_step, rhythm_step)
+    require_pitches(melody, "+".join(representation.names))
     notes, columns = Notes.of(as_melody("melody", melody)), []
     for name, step in zip(representation.names, representation.steps, strict=True):
         feature = FEATURES[name]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from melsim_core.collection import Notes
+from melsim_core.contour import require_pitches
 from melsim_core.melody import Melody
 from melsim_core.track import PitchTrack, Sung
 from melsim_core.transcription import BEATS_A_SECOND
@@ -56,6 +57,7 @@ def as_frames(sung: Sung, rate: float, per_note: float) -> Frames:
     """A track at `rate` frames to the second, or a melody at `per_note` to its typical note."""
     if isinstance(sung, PitchTrack):
         return _listened(sung, rate)
+    require_pitches(sung)
     notes = np.repeat(
         np.arange(len(sung)), frame_counts(relative_lengths(Notes.of(sung)), per_note)
     )

@@ -7,7 +7,7 @@ from melsim_core.errors import InputError
 FILE_BYTES = 100_000_000  # a file of notes, and the score inside an .mxl
 UNPACKED_BYTES = 2_000_000_000  # all the files of a zip
 NOTES = 500_000  # in a melody, and in all the parts of a piece together
-AUDIO_SECONDS = 600
+AUDIO_SECONDS = 1800
 MATRIX_CELLS = 50_000_000
 
 

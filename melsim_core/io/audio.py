@@ -10,7 +10,10 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from melsim_core import limits
 from melsim_core.errors import InputError
+from melsim_core.io.rows import as_text
+from melsim_core.io.texts import TEXT_SUFFIXES, read_text
 from melsim_core.sound import FRAME_RATE, RATE, Sound, track_pitch
 from melsim_core.track import PitchTrack
 
@@ -23,20 +26,29 @@ ONLY_THESE_BYTES = {
     "format_whitelist": "wav,aiff,caf,flac,ogg,mp3,aac,mov,matroska",
     "protocol_whitelist": "none",
 }
-MOST_MINUTES = 10  # far more than a query needs, and still tracked in seconds
 
 
 def read_pitch_track(path: str | Path) -> PitchTrack:
-    """The pitch in a recording, or in a .pv file: a MIDI pitch or 0 a line, 31.25 to the second."""
+    """The pitch in a recording, in a table of times and pitches, or in a .pv file."""
     path = Path(path).expanduser()
-    if path.suffix.lower() != ".pv":
+    if path.suffix.lower() not in (".pv", *TEXT_SUFFIXES):
         return track_pitch(read_sound(path), path.stem)
-    with _opened(path) as file:
-        lines = file.read().decode("utf-8-sig", errors="replace").rstrip().splitlines()
+    if path.suffix.lower() == ".pv":
+        return read_pv(limits.read_bytes(path), path.name)
+    track, *others = read_text(limits.read_bytes(path), path.name)
+    if others or not isinstance(track, PitchTrack):
+        raise InputError(f"{path.name} holds notes, or several tracks. Read it with read_query.")
+    return track
+
+
+def read_pv(data: bytes, name: str) -> PitchTrack:
+    """A MIDI pitch or 0 a line, 31.25 to the second."""
+    _require_short(name, data.count(b"\n") / FRAME_RATE)
+    lines = as_text(data).rstrip().splitlines()
     if not lines:
-        raise InputError(f"{path.name} is empty. Give one MIDI pitch a line, and 0 for no pitch.")
-    pitches = [_pitch(line, f"Line {n} of {path.name}") for n, line in enumerate(lines, 1)]
-    return PitchTrack(pitches, FRAME_RATE, path.stem)
+        raise InputError(f"{name} is empty. Give one MIDI pitch a line, and 0 for no pitch.")
+    pitches = [_pitch(line, f"Line {n} of {name}") for n, line in enumerate(lines, 1)]
+    return PitchTrack(pitches, FRAME_RATE, Path(name).stem)
 
 
 def _pitch(line: str, place: str) -> float:
@@ -44,7 +56,7 @@ def _pitch(line: str, place: str) -> float:
         pitch = float(line.replace(",", "."))
     except ValueError:
         raise InputError(
-            f"{place} is {line[:40]!r}, not a number. Save the file as UTF-8 text with no title: "
+            f"{place} is {line[:40]!r}, not a number. Save the file as text with no title: "
             "only one MIDI pitch a line, and 0 for no pitch."
         ) from None
     if pitch and (pitch < 12 or pitch > 127):  # below 12 is inaudible: more likely a time
@@ -99,9 +111,10 @@ def _decoded(media: Any) -> Iterator[np.ndarray]:
 
 
 def _require_short(name: str, seconds: float) -> None:
-    if seconds > 60 * MOST_MINUTES:
+    if seconds > limits.AUDIO_SECONDS:
         raise InputError(
-            f"{name} is longer than {MOST_MINUTES} minutes. Cut out about 8 seconds of the tune."
+            f"{name} is longer than {limits.AUDIO_SECONDS / 60:g} minutes. "
+            "Cut out about 8 seconds of the tune."
         )
 
 

@@ -53,7 +53,7 @@ def find_layout(rows: list[Row]) -> Layout:
                 "numbers have decimal commas, save the table with semicolons."
             )
     if not {"onset", "duration"} & set(columns):
-        for k, heading in enumerate(header.cells):
+        for k in range(len(header.cells)):
             values = [row.at(k) for row in body]
             counts = values[1:] in ([str(n + k) for n in range(1, len(body))] for k in (0, 1))
             if k not in columns.values() and not counts and all(map(NUMBER.fullmatch, values)):
@@ -81,10 +81,10 @@ def _without_header(rows: list[Row]) -> Layout:
             2 * len(values) > len(body) and np.mean(np.diff(values, prepend=-1) >= 0) > 0.9
         )
     third = 2 * sum(bool(NUMBER.fullmatch(row.at(2))) for row in body) > len(body)
-    if rising[0] and high[2] and (not high[1] or rising[1] and not rising[2]):
+    if rising[0] and high[2] and (not high[1] or _length(body, 1) == "end"):
         kinds = ["onset", _length(body, 1), "pitch"]
     elif rising[0] and high[1] and not high[2]:
-        kinds = ["onset", "pitch", *[_length(body, 2)] * third]
+        kinds = ["onset", "pitch", _length(body, 2)] if third else ["onset", "pitch"]
     elif high[0] and not high[1] and not third:
         kinds = ["pitch", "duration"][: max(len(row.cells) for row in body)]
     else:
@@ -94,7 +94,9 @@ def _without_header(rows: list[Row]) -> Layout:
 
 def _length(rows: list[Row], column: int) -> str:
     """Whether a column holds the notes' ends or their durations."""
-    return "end" if np.all(np.array(numbers(rows, column)) > numbers(rows, 0)) else "duration"
+    onsets, values = np.array(numbers(rows, 0)), np.array(numbers(rows, column))
+    ends = (values > onsets).all() and np.mean(np.append(onsets[1:], np.inf) > values - 1) > 0.5
+    return "end" if ends else "duration"
 
 
 def pitches(layout: Layout) -> tuple[np.ndarray, bool]:

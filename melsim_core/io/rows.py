@@ -38,7 +38,7 @@ def as_text(data: bytes) -> str:
 def read_rows(text: str) -> list[Row]:
     """The rows that hold anything, without the empty columns around them.
 
-    >>> read_rows("Takes\\n\\n;time;pitch;\\n;0,5;60;\\n")[1:]
+    >>> read_rows(";Takes\\n\\n;time;pitch;\\n;0,5;60;\\n")[1:]
     [Row(line=3, cells=['time', 'pitch']), Row(line=4, cells=['0,5', '60'])]
     """
     lines = StringIO(text, newline=None).readlines()

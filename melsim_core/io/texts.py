@@ -11,7 +11,7 @@ from melsim_core.contour import require_pitches
 from melsim_core.errors import InputError
 from melsim_core.io.columns import HEADINGS, Layout, find_layout, pitches, times
 from melsim_core.io.rows import NUMBER, Row, as_text, find_header, numbers, read_rows
-from melsim_core.io.typed import DECIMAL, is_note, naming, parse_melody, parse_tunes
+from melsim_core.io.typed import DECIMAL, WORD, is_note, naming, parse_melody, parse_tunes
 from melsim_core.io.voices import Note, top_line
 from melsim_core.melody import Melody
 from melsim_core.track import PitchTrack, Sung
@@ -61,20 +61,15 @@ def _is_typed(text: str) -> bool:
     place, columns = find_header(rows := read_rows(text[:SAMPLE]), HEADINGS)
     if "pitch" in columns and (len(columns) > 1 or all(len(r.cells) < 2 for r in rows[place:][:2])):
         return False
-    lines = [re.findall(r"[^\s,;|]+", line) for line in text[:SAMPLE].splitlines()]
-    lines = [line for line in lines if line and (is_note(line[0]) or NUMBER.fullmatch(line[0]))]
+    split = (WORD.findall(line) for line in text[:SAMPLE].splitlines())
+    lines = [line for line in split if line and (is_note(line[0]) or NUMBER.fullmatch(line[0]))]
     values = [[float(word) for word in line if re.fullmatch(DECIMAL, word)] for line in lines]
-    if 2 * sum(min(line, default=99) < 12 for line in values) >= max(len(lines), 2):
-        return False  # those are times or lengths
+    if len(lines) < 2 or 2 * sum(map(bool, values)) < len(lines):
+        return True
     firsts = [line[0] for line in values if line]
-    rising = len(firsts) == len(lines) > 2 and firsts == sorted(firsts)
-    return not (
-        rising
-        and len(lines[0]) > 1
-        and any(first % 1 for first in firsts)
-        or rising
-        and max(map(max, values)) > 127
-    )
+    timed = firsts == sorted(firsts) and any(v % 1 or v > 127 for line in values for v in line)
+    short = 2 * sum(min(line, default=12) < 12 for line in values) >= len(lines)  # times, not notes
+    return not (timed or short or max(map(len, lines)) == 1)
 
 
 def _tabled(layout: Layout) -> list[Sung]:
@@ -152,10 +147,8 @@ def _sung(layout: Layout, id: str) -> Sung:
 
 def _smooth(heights: np.ndarray) -> bool:
     """Whether pitches creep as a voice's frames do, where notes would step or stay."""
-    moves = abs(np.diff(heights[heights > 0]))
-    return (
-        len(moves) >= 20 and np.mean(moves < 0.4) > 0.75 and bool((heights[heights > 0] % 1).any())
-    )
+    heard = heights[heights > 0]
+    return bool(len(heard) > 20 and np.mean(abs(np.diff(heard)) < 0.4) > 0.75 and any(heard % 1))
 
 
 def _track(

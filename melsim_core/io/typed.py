@@ -98,13 +98,13 @@ def is_note(word: str) -> bool:
 def parse_tunes(text: str) -> list[Melody]:
     """The tunes in a page of typed notes. Each title, above notes or before a colon, starts one.
 
-    >>> parse_tunes("Up\\nC D\\nE F\\n\\nDown: G F E")
-    [<Melody 'Up', 4 notes: C4 D4 E4 F4>, <Melody 'Down', 3 notes: G4 F4 E4>]
+    >>> parse_tunes("Rising\\nC D\\nE F\\n\\nDown: G F E")
+    [<Melody 'Rising', 4 notes: C4 D4 E4 F4>, <Melody 'Down', 3 notes: G4 F4 E4>]
     """
     tunes: list[tuple[int, str, list[str]]] = []  # each one's line, title and notes
     for place, line in enumerate(text.splitlines(), start=1):
         title, _, notes = line.rpartition(": ")
-        if not _is_title(title):
+        if not _is_title(title) and is_note(title.rpartition(" ")[2]):
             title, notes = "", line
         if _is_title(notes) or notes.lstrip().startswith("#"):
             title, notes = line, ""
@@ -125,7 +125,7 @@ def _is_title(text: str) -> bool:
     """A title has a real word, and is not mostly notes: that would be notes with a typo."""
     words = WORD.findall(text.replace('"', ""))
     real = any(re.search(r"[^\W\d]{3}|[^\W\d\0-\x7f]", w) and not is_note(w) for w in words)
-    return real and 2 * sum(map(is_note, words)) <= len(words) + 1
+    return real and 2 * sum(map(is_note, words)) <= len(words)
 
 
 @contextmanager

@@ -69,7 +69,8 @@ class Method(ABC):
 
     def elements(self, query: Sung, tune: Melody, alignment: Any) -> list[Elements]:
         """The query as the rows of that explanation, and the tune as its columns."""
-        return [Elements(melody, 0, []) for melody in (as_notes(query), tune)]
+        notes = as_notes(query, self.options.get("features"))
+        return [Elements(melody, 0, []) for melody in (notes, tune)]
 
     def only(self, prepared: Any, kept: np.ndarray) -> Any:
         """What was prepared, for when only the tunes marked in `kept` need a true score."""

@@ -3,7 +3,9 @@
 from typing import Any
 
 from melsim_core.features import RHYTHM_FEATURES, Representation
+from melsim_core.melody import Melody
 from melsim_core.search.method import Method, Option
+from melsim_core.track import Sung, as_notes
 
 FEATURES = {"features": Option("interval", "Features", "what is compared", basic=True)}
 STEPS = {
@@ -22,6 +24,10 @@ class Written(Method):
         o = self.options
         self.representation = Representation.of(o["features"], o["pitch_step"], o["rhythm_step"])
         self.options = {**o, "features": "+".join(self.representation.names)}
+
+    def notes(self, query: Sung) -> Melody:
+        """The query's notes. Parsons code will do, if only contour is compared."""
+        return as_notes(query, self.options["features"])
 
     @property
     def idle(self) -> set[str]:

@@ -2,6 +2,8 @@
 
 import io
 import warnings
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,15 +11,17 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from melsim_core.errors import unknown
 from melsim_core.melody import Melody, note_name
 from melsim_core.search.method import Elements
 from melsim_core.sound import Sound, track_pitch
-from melsim_core.table import Table
+from melsim_core.table import Table, printable, write_file
 from melsim_core.track import PitchTrack
 from melsim_core.transcription import BEATS_A_SECOND
 from melsim_core.ui.theme import COLOURS, HEAT
 
 DPI = 90
+UNSTAMPED = {"svg": {"Date": None}, "png": {"Software": None}}  # each format's metadata
 READABLE = (15, 28)  # the most rows and columns whose numbers are worth printing
 
 
@@ -27,16 +31,26 @@ class Picture(Figure):
     def __init__(self, width: float = 9, height: float = 3) -> None:
         super().__init__(figsize=(width, height), dpi=DPI, layout="constrained")
 
-    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
-        png = io.BytesIO()
+    def image(self, format: str, dpi: int = 2 * DPI) -> bytes:
+        """The contents of an SVG or PNG file."""
+        if format not in UNSTAMPED:
+            raise unknown("picture format", format, UNSTAMPED)
+        file = io.BytesIO()
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing")  # a title in another script
-            self.savefig(png, format="png", dpi=DPI, metadata={"Software": None})
-        return png.getvalue(), {"width": round(self.get_figwidth() * DPI)}
+            self.savefig(file, format=format, dpi=dpi, metadata=UNSTAMPED[format])
+        return file.getvalue()
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a file whose name ends in .svg or .png."""
+        write_file(path, self.image(Path(path).suffix[1:].lower()))
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        return self.image("png", DPI), {"width": round(self.get_figwidth() * DPI)}
 
 
 def heading(axes: Axes, text: str) -> None:
-    axes.set_title(text, loc="left", fontsize=10, parse_math=False)
+    axes.set_title(printable(text), loc="left", fontsize=10, parse_math=False)
 
 
 def draw_roll(axes: Axes, melody: Melody, role: str = "tune", from_zero: bool = True) -> None:

@@ -5,8 +5,8 @@ import av
 import numpy as np
 import pytest
 
+from melsim_core import limits
 from melsim_core.errors import InputError
-from melsim_core.io import audio
 from melsim_core.io.audio import read_pitch_track, read_sound, wav_bytes
 from melsim_core.sound import RATE, Sound
 
@@ -96,16 +96,16 @@ def test_playlists_are_not_followed(tmp_path, monkeypatch, playlist):
 
 
 def test_long_recordings_are_refused_whether_or_not_they_state_a_length(monkeypatch):
-    with pytest.raises(InputError, match="^talk is longer than 10 minutes"):
-        read_sound(wav_bytes(Sound(np.zeros(601_000), 1000)), "talk")
-    monkeypatch.setattr(audio, "MOST_MINUTES", 0.01)
+    with pytest.raises(InputError, match="^talk is longer than 30 minutes"):
+        read_sound(wav_bytes(Sound(np.zeros(1_801_000), 1000)), "talk")
+    monkeypatch.setattr(limits, "AUDIO_SECONDS", 0.6)
     with pytest.raises(InputError, match="longer than"):
         read_sound(encoded("webm", "libopus", live="1"))
 
 
 @pytest.mark.parametrize("name", ["gone.wav", "gone.pv", ""])
 def test_a_path_that_is_no_file_is_refused(tmp_path, name):
-    with pytest.raises(InputError, match="cannot be read.*Check the path"):
+    with pytest.raises(InputError, match="(cannot be read|no file).*Check"):
         read_pitch_track(tmp_path / name)
 
 
@@ -135,7 +135,6 @@ def test_pitch_files_as_people_save_them(tmp_path, text):
         (b"0\n220.5\n", "Line 2 of hum.pv is 220.5.*hertz"),
         (b"60\n-1\n", "Line 2 of hum.pv is -1.*0 for no pitch"),
         (b"1,60\n2,62\n", "Line 1 of hum.pv is 1,60.*one column"),
-        ("60\n".encode("utf-16"), "Line 1 of hum.pv.*UTF-8"),
     ],
 )
 def test_a_bad_pitch_file_is_refused_by_line(tmp_path, data, message):

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import melsim_core as ms
+from melsim_core.search.method import METHODS
 from tests.melodies import melodies
 
 
@@ -14,6 +15,7 @@ from tests.melodies import melodies
         "C4,F♯4, B♭4;B4",
         " 60\t66\n70 71 ",
         "60,66,70,71",
+        "[60, 66, 70, 71]",
         "B#3 Gb|A# Cb5",
     ],
 )
@@ -34,7 +36,11 @@ def test_ways_to_type_the_same_notes(text):
         ("r ~:1", "there is none"),
         ("nan", "not a note"),
         ("1 1 5 5", "too low to hear"),
-        ("60,5 62,5", "too low to hear"),
+        ("60,5 62,5", "decimal comma"),
+        ("60,25 62,50", "decimal comma"),
+        ("D R D", "notes and rests, or Parsons"),
+        ("*UDX", "not Parsons code"),
+        ("U" * 70, "over 63 steps"),
         (" | ", "no notes"),
         (None, "Give text"),
     ],
@@ -62,3 +68,26 @@ def test_any_text_gives_notes_or_an_input_error(text):
         assert len(ms.parse_melody(text)) > 0
     except ms.InputError as fault:
         assert str(fault).endswith(".")
+
+
+@pytest.mark.parametrize("text", ["*RUDD", "* r u d d", "RUDD", "s, u, d, d", "*RU DD\n"])
+def test_ways_to_type_parsons_code(text):
+    contour = ms.parse_melody(text)
+    assert (ms.represent(contour, "contour"), ms.format_melody(contour)) == (
+        [0, 1, -1, -1],
+        "*RUDD",
+    )
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_parsons_code_is_matched_on_contour_or_not_at_all(name):
+    songs, method = ms.load_collection("songbook"), ms.method(name)
+    code, notes = ms.parse_melody("*RURURDDRDRDRD")[1:], songs["twinkle"][1:14]
+    index = ms.Index(songs, method)
+    for use in index.scores, lambda q: index.align(q, notes), lambda q: ms.Collection([q]):
+        with pytest.raises(ms.InputError, match="Parsons code"):
+            use(code)
+    if "features" in method.declared and not method.declared["features"].choices:
+        index = ms.Index(songs, method.replace(features="contour"))
+        assert index.scores(code).tolist() == index.scores(notes).tolist()
+        assert index.method.elements(code, notes, index.align(code, notes))

@@ -18,7 +18,7 @@ from melsim_core.search.own import COSTS, OwnFunction
 from melsim_core.search.packing import Packing, distinct, listed, packed
 from melsim_core.search.threads import scan_in_parts
 from melsim_core.search.written import FEATURES, STEPS, Written
-from melsim_core.track import Sung, as_notes
+from melsim_core.track import Sung
 
 
 def alignment_options(match: float, mismatch: float, gap: float, costs: bool) -> dict[str, Option]:
@@ -101,7 +101,7 @@ class Aligner(Written):
         written = self.representation
         return [
             Elements(m, written.lag, written.labels(written.symbols(m)))
-            for m in (as_notes(query), tune)
+            for m in (self.notes(query), tune)
         ]
 
     @property
@@ -114,7 +114,7 @@ class Aligner(Written):
 
     def align(self, query: Sung, tune: Melody, prepared: Any = None) -> Alignment:
         """The matrix of one query against one tune, with its best paths."""
-        down = self.representation.symbols(as_notes(query))
+        down = self.representation.symbols(self.notes(query))
         along = self.representation.symbols(as_melody("tune", tune))
         require_room(len(down), len(along))
         if self.substitution:
@@ -138,7 +138,7 @@ class Aligner(Written):
         return Prepared(lanes, int(lanes.lengths.max()), alphabet, {})
 
     def scores(self, query: Sung, prepared: Any, threads: int) -> np.ndarray:
-        symbols = self.representation.symbols(as_notes(query))
+        symbols = self.representation.symbols(self.notes(query))
         if self.own:
             values = self.representation.values(symbols)
             return np.array([self.own.run(values, tune)[1] for tune in prepared], dtype=float)

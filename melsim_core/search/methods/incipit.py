@@ -12,7 +12,7 @@ from melsim_core.search.evidence import Clue, Evidence
 from melsim_core.search.method import Option
 from melsim_core.search.packing import as_numbers
 from melsim_core.search.written import FEATURES, STEPS, Written
-from melsim_core.track import Sung, as_notes
+from melsim_core.track import Sung
 
 ENDED = -(2**31)  # in place of the elements that a short tune lacks
 
@@ -48,7 +48,7 @@ class Incipit(Written):
         """As in a dictionary, each further element narrows the search to a shorter run of tunes."""
         order, openings = prepared
         scores, first, last = np.zeros(len(order)), 0, len(order)
-        for k, symbol in enumerate(as_numbers(self._opening(as_notes(query)))):
+        for k, symbol in enumerate(as_numbers(self._opening(self.notes(query)))):
             run = openings[k, first:last]
             first, last = (
                 first + run.searchsorted(symbol),
@@ -60,7 +60,7 @@ class Incipit(Written):
     def align(self, query: Sung, tune: Melody, prepared: Any = None) -> Evidence:
         written, clues, shared = self.representation, [], 0
         mine, theirs = (
-            written.labels(self._opening(m)) for m in (as_notes(query), as_melody("tune", tune))
+            written.labels(self._opening(m)) for m in (self.notes(query), as_melody("tune", tune))
         )
         for k, label in enumerate(mine):
             other, span = theirs[k] if k < len(theirs) else "ended", [(k, k + written.lag + 1)]

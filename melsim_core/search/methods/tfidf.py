@@ -13,7 +13,7 @@ from melsim_core.search.evidence import Clue, Evidence
 from melsim_core.search.method import Option
 from melsim_core.search.packing import windows
 from melsim_core.search.written import FEATURES, STEPS, Written
-from melsim_core.track import Sung, as_notes
+from melsim_core.track import Sung
 
 DECIMALS = 10  # scores that agree this far are tied
 
@@ -87,20 +87,20 @@ class TfIdf(Written):
 
     def scores(self, query: Sung, prepared: Weighted, threads: int) -> np.ndarray:
         inverted, weights, size = prepared
-        keys, counts = np.unique(self._keys(as_notes(query)), return_counts=True)
+        keys, counts = np.unique(self._keys(self.notes(query)), return_counts=True)
         starts, stops = inverted.spans(keys)
         factors = self.query_weights(counts, idf(stops - starts, size))
         return accumulate(starts, stops, factors, inverted.documents, weights, size).round(DECIMALS)
 
     def align(self, query: Sung, tune: Melody, prepared: Weighted | None = None) -> Evidence:
         """Each n-gram of the query with its part of the score. With no index, every idf is 1."""
-        mine, theirs = self._places(as_notes(query)), self._places(as_melody("tune", tune))
+        mine, theirs = self._places(self.notes(query)), self._places(as_melody("tune", tune))
         counts, idfs, _ = self._statistics(theirs, prepared)
         weighed = self.tune_weights(counts, idfs, np.zeros(len(counts), int))
         weights, clues = dict(zip(theirs, weighed.tolist(), strict=True)), []
         counts, idfs, holders = self._statistics(mine, prepared)
         factors = self.query_weights(counts, idfs).tolist()
-        labels = self.representation.labels(self.representation.symbols(as_notes(query)))
+        labels = self.representation.labels(self.representation.symbols(self.notes(query)))
         for k, (key, spans) in enumerate(mine.items()):
             found, weight = theirs.get(key, []), weights.get(key, 0)
             working = f"{len(spans)} in the query, {len(found)} in the tune."
