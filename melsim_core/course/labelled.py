@@ -1,0 +1,63 @@
+"""Pieces whose main theme is model-labelled (data/themes.toml), and the rule for finding it."""
+
+import tomllib
+from typing import NamedTuple
+
+import numpy as np
+
+from melsim_core.bundled import DATA
+from melsim_core.collection import Collection
+from melsim_core.errors import InputError
+from melsim_core.io.typed import parse_melody
+from melsim_core.melody import Melody
+
+SHOWN = 24  # the notes of a melody that count
+RUN = 7  # of which this many in a row must be the theme's
+SLACK = 2  # notes by which a right start may be early or late
+
+
+class Label(NamedTuple):
+    """A main theme: its first pitches, and the part and beat at which the score first has them."""
+
+    part: int
+    beat: float
+    pitches: np.ndarray
+
+    def found_in(self, melody: Melody) -> bool:
+        return bool(self._shifts(melody))
+
+    def starts(self, melody: Melody) -> bool:
+        """Whether the melody also begins where the theme does."""
+        return any(abs(shift) <= SLACK for shift in self._shifts(melody))
+
+    def passage(self, piece: Collection) -> Melody:
+        """The voice that has the theme, from its first statement on."""
+        places = [
+            (voice.onsets[k], number, k)
+            for number, voice in enumerate(piece)
+            for k in np.flatnonzero(voice.pitches == self.pitches[0]).tolist()
+            if np.array_equal(voice.pitches[k : k + len(self.pitches)], self.pitches)
+        ]
+        if not places:
+            raise InputError("The piece does not hold this theme. Give the one that was labelled.")
+        _, number, k = min(places)
+        return piece[number][k:]
+
+    def _shifts(self, melody: Melody) -> list[int]:
+        theirs, ours = np.diff(melody.pitches[:SHOWN]).tolist(), np.diff(self.pitches).tolist()
+        n = min(RUN - 1, len(ours))
+        return [
+            i - j
+            for i in range(len(theirs) - n + 1)
+            for j in range(len(ours) - n + 1)
+            if theirs[i : i + n] == ours[j : j + n]
+        ]
+
+
+def labelled(group: str = "held-out") -> dict[str, Label]:
+    """The labels of the "held-out" or the "tuning" pieces, by their names for `load_piece`."""
+    labels = tomllib.loads((DATA / "themes.toml").read_text(encoding="utf-8"))[group]
+    return {
+        name: Label(label["part"], label["beat"], parse_melody(label["notes"]).pitches)
+        for name, label in labels.items()
+    }
