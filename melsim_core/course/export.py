@@ -18,6 +18,10 @@ from melsim_core.io.progress import progress
 FRONT = "course_map.ipynb"
 STAMP = "Written by melsim export"
 RECORD = "from melsim_core.ui.snapshot import record_snapshots as _; _()"
+RUN_FIRST = (  # advice that is only for a notebook
+    r"Choose <em>Run ▸ Run All Cells</em> first\."
+    r"|<blockquote>\s*<p>.*Run ▸ Run All Cells.*</p>\s*</blockquote>"
+)
 NOTICE = (
     "This copy runs no Python. Tunes play, matrices step and quizzes answer, but settings are "
     "fixed. To move a slider, hum, or check an exercise, run <code>melsim lab</code>."
@@ -73,7 +77,7 @@ def _page(name: str, titles: dict[str, str], markup: Markup) -> str:
         f'<meta name="generator" content="{STAMP}"><link rel="stylesheet" href="site.css">'
         f'<style>{"".join(markup.styles)}</style><script defer src="site.js"></script>'
     )
-    content = re.sub(r"\s*Choose <em>Run ▸ Run All Cells</em> first\.", "", markup.body)
+    content = re.sub(RUN_FIRST, "", markup.body)
     body = (
         f'<nav aria-label="Contents">{"".join(map(link, names))}</nav>'
         f"<main><aside>{NOTICE}</aside>{content}"

@@ -19,14 +19,15 @@ from melsim_core.ui.matrix import MatrixView
 from melsim_core.ui.quiz import PHRASES, judge
 
 MIME = "application/vnd.melsim.snapshot"
-MOST_CELLS = 60_000  # about 7 MB. A widget with a larger matrix keeps its still picture.
+MOST_CELLS = 40_000  # about 7 MB
+MARGIN = 10  # columns: room for a close-up
 ANY_NUMBER = "987654"  # stands for every guess that is none of a cell's sums
 
 Node = dict[str, Any]
 
 
 class TooLarge(Exception):
-    pass
+    """The widget keeps its still picture."""
 
 
 def record_snapshots() -> None:
@@ -83,10 +84,14 @@ def _node(widget: Any) -> Node | None:
 def _every_cell(view: MatrixView) -> Node:
     """What the browser would have asked Python for: each cell's sums, and each guess's verdict."""
     rows, columns = view.data["shape"]
-    if rows * columns > MOST_CELLS:
+    along = range(columns)
+    if rows * columns > MOST_CELLS:  # keep only the columns around the best path
+        crossed = [j for _, j in view.alignment.path] + [view.cell[1]]
+        along = along[max(0, min(crossed) - MARGIN) : max(crossed) + MARGIN]
+    if rows * len(along) > MOST_CELLS:
         raise TooLarge
-    cells = [[view._cell(i, j) for j in range(columns)] for i in range(rows)]
-    state: Node = {"patch": {"top": 0, "left": 0, "cells": cells}}
+    cells = [[view._cell(i, j) for j in along] for i in range(rows)]
+    state: Node = {"patch": {"top": 0, "left": along.start, "cells": cells}}
     if not view.data["heat"]:
         state["verdicts"] = [[_verdicts(view, i, j) for j in range(columns)] for i in range(rows)]
     return state

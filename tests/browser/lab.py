@@ -13,6 +13,7 @@ from urllib.error import URLError
 from urllib.request import ProxyHandler, build_opener
 
 import nbformat
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 CHROMIUM = os.environ.get("MELSIM_CHROMIUM") or next(
@@ -143,3 +144,22 @@ def select(panel, label, choice):
 
 def press(panel, name):
     panel.get_by_role("button", name=name, exact=True).click()
+
+
+def use_theme(page, theme):
+    """Switch to "Light" or "Dark". The server remembers it for later pages."""
+    name = f"JupyterLab {theme}"
+    page.evaluate("theme => jupyterapp.commands.execute('apputils:change-theme', {theme})", name)
+    page.locator(f"body[data-jp-theme-name='{name}']").wait_for()
+    page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+
+def serious_violations(page, selector):
+    """A line for each serious or critical fault that axe-core finds inside these elements."""
+    results = Axe().run(page, selector, {"resultTypes": ["violations"]}).response
+    return {
+        f"{rule['id']}: {node['html'][:200]} {node['failureSummary'][:300]!r}"
+        for rule in results["violations"]
+        for node in rule["nodes"]
+        if node["impact"] in ("serious", "critical")
+    }

@@ -28,7 +28,7 @@ function modelOf(state, unanswered) {
     set: (name, value) => ((state[name] = value), events.dispatchEvent(new Event(`change:${name}`))),
     on: (name, listener) => events.addEventListener(name, listener),
     off: (name, listener) => events.removeEventListener(name, listener),
-    save_changes() {},
+    save_changes: () => state.patch && !state.patch.cells[0][state.cell[1] - state.patch.left] && unanswered(),
     send: ({ event, details }) =>
       event === "guess" && state.verdicts ? model.set("verdict", verdict(state.verdicts, details)) : unanswered(),
   };
@@ -52,6 +52,7 @@ for (const figure of document.querySelectorAll("figure:has(script)")) {
   const note = make("p", "unanswered");
   note.setAttribute("role", "status");
   const live = figure.appendChild(make("div", "live"));
+  for (const name of ["pointerdown", "keydown"]) live.addEventListener(name, () => (note.textContent = ""), true);
   const unanswered = () => (note.textContent = "The answer to that needs Python. Run melsim lab to get it.");
   draw(read(figure.querySelector("script")), live, scripts, unanswered).then(
     () => (figure.querySelector("img").remove(), figure.append(note)),
