@@ -1,5 +1,7 @@
 """How large an input may be. Each limit lies well above real use; docs/data.md states them."""
 
+import re
+from itertools import islice
 from pathlib import Path
 
 from melsim_core.errors import InputError
@@ -15,6 +17,11 @@ def within(name: str, count: int, limit: int, unit: str) -> None:
     """Refuse an input that is past its limit."""
     if count > limit:
         raise InputError(f"{name} has over {limit:,} {unit}, which is the limit. Split it up.")
+
+
+def matches(note: str, text: str) -> int:
+    """How often the pattern of a note occurs, counting no further than just past the limit."""
+    return sum(1 for _ in islice(re.finditer(note, text), NOTES + 1))
 
 
 def read_bytes(path: Path) -> bytes:

@@ -1,88 +1,113 @@
-"""Melodies from ABC notation, through abc2midi, the program that symusic installs."""
+"""Scores from ABC notation, as it is written rather than as abc2midi would perform it."""
 
-import os
 import re
-import subprocess
-from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from melsim_core.collection import Skipped
-from melsim_core.io.voices import Note, top_line
-from melsim_core.melody import Melody
+from melsim_core.errors import InputError
+from melsim_core.io.abc2midi import Played, marked, play
+from melsim_core.io.abc_file import FIELD, field, split_tunes, typing_fault
+from melsim_core.io.progress import progress
+from melsim_core.io.score import Part, Score
 
-# abc2midi performs a tune; we want it as written. So it gets no grace notes, guitar chords or
-# fermatas, no R: field (which swings a hornpipe), and no ornaments, slurs or staccato dots.
-FLAGS = ["-NGRA", "-NGUI", "-NFER", "-quiet"]
-MUSICAL_FIELDS = "KLMPV"
-EXPRESSION = re.compile(r'"[^"]*"|![^!|\s]+!|\{[^}]*\}|(\[[A-Z]:[^]]*\])|\((?!\d)|[)!~.`H-WYh-w]')
+# abc2midi gets no grace notes, guitar chords or fermatas, no R: field (which swings a hornpipe),
+# and no ornaments, slurs or staccato dots.
+EXPRESSION = re.compile(
+    r'"[^"]*"|![^!|\s]+!|\{[^}]*\}|\+(?:f+|[a-z.()<>]*[h-y][a-z.()<>]*|\d)\+'
+    r"|(\[[KLMPV]:[^]]*\])|\[[A-Za-z]:(?![|:])[^]]*\]|\((?!\d)|[)!~.`H-WYh-w]"
+)
 OLD_CHORD = re.compile(r"\+([A-Ga-g\d,'^_=/]+)\+")
+REPEAT_SIGN = re.compile(r"(\[[A-Z]:[^]]*\]|\(\d[\d:]*)|(?:[|:]*[|:]\]?|\[(?=\d))(?:\d[\d,-]*)?")
 # It reads on past most faults, such as a stray tie, but these lose or falsify notes.
-FATAL = re.compile(r"Error in line-char (\d+)-\d+ : (.*(?:key|Key|length|Unrecognized).*)")
+FATAL = re.compile("key|Key|length|Unrecognized|limit")
+BATCH = 250  # tunes for each run of abc2midi
 
 
-def split_tunes(text: str) -> list[str]:
-    """The tunes of an ABC file, each from its X: line to the next empty line."""
-    return re.findall(r"(?m)^X:.*(?:\n.*\S.*)*", text)
+def read_abc(text: str, name: str, repeats: bool = True) -> dict[str, Score | Skipped]:
+    """Each tune of a file, by its X: number."""
+    tunes = list(split_tunes(text))
+    if not tunes:
+        raise InputError(f"{name} has no ABC tune. Start each with X:1, and its notes with K:C.")
+    results: dict[str, Score | Skipped] = {}
+    sound: dict[str, str] = {}
+    for place, tune in enumerate(tunes, start=1):
+        number = field(tune, "X") or str(place)
+        number += f"~{place}" * (number in results)
+        fault = typing_fault(tune, name)
+        results[number] = Skipped(number, f"Faulty ABC: {fault}.")
+        if not fault:
+            sound[number] = tune
+    scores = read_tunes(list(sound.items()), repeats, f"Reading {name}", delay=1)
+    return results | dict(zip(sound, scores, strict=True))
 
 
-def field(tune: str, letter: str) -> str:
-    """The text of a tune's first header line of this kind."""
-    found = re.search(rf"(?m)^{letter}:(.*)", tune)
-    return " ".join(found[1].split()) if found else ""
+def read_tunes(
+    tunes: Sequence[tuple[str, str]], repeats: bool = True, task: str = "", delay: float = 0
+) -> list[Score | Skipped]:
+    """For each (id, ABC text), its score, or why there is none."""
+    if len(tunes) <= BATCH:
+        return _read_batch(tunes, repeats)
+    batches = [tunes[k : k + BATCH] for k in range(0, len(tunes), BATCH)]
+    scores: list[Score | Skipped] = []
+    with ThreadPoolExecutor(2) as pool, progress(task, len(tunes), "tunes", delay) as bar:
+        for batch in pool.map(partial(_read_batch, repeats=repeats), batches):
+            scores += batch
+            bar.update(len(batch))
+    return scores
 
 
-def read_tunes(tunes: Sequence[tuple[str, str]]) -> list[Melody | Skipped]:
-    """For each (id, ABC text), its melody with the repeats played out, or why there is none."""
-    import symusic  # slow to import, and needed only until a collection is cached
-
-    plain = [_as_written(tune, number) for number, (_, tune) in enumerate(tunes)]
-    first_lines = list(accumulate((text.count("\n") for text in plain), initial=1))
-    with TemporaryDirectory() as folder:
-        Path(folder, "t.abc").write_text("".join(plain), encoding="ascii", errors="ignore")
-        command = [os.environ["SYMUSIC_ABC2MIDI"], "t.abc", *FLAGS]
-        run = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=60)
-        if run.returncode and len(tunes) > 1:  # it gave up, so find the tune to blame
-            return read_tunes(tunes[: len(tunes) // 2]) + read_tunes(tunes[len(tunes) // 2 :])
-        faults = {
-            bisect_right(first_lines, int(n)) - 1: why for n, why in FATAL.findall(run.stdout)
-        }
-        results: list[Melody | Skipped] = []
-        for number, (id, tune) in enumerate(tunes):
-            midi = Path(folder, f"t{number}.mid")
-            readable = not run.returncode and number not in faults and midi.exists()
-            score = symusic.Score.from_midi(midi.read_bytes()) if readable else None
-            if not (score and score.tracks):
-                results.append(Skipped(id, f"Faulty ABC: {faults.get(number, 'no notes')}."))
-                continue
-            played, beat = score.tracks[0].notes.numpy(), score.ticks_per_quarter
-            onsets, ends = played["time"] - 1, played["time"] + played["duration"]  # a tick late
-            columns = (onsets / beat).tolist(), (ends / beat).tolist(), played["pitch"].tolist()
-            notes = list(map(Note, *columns))
-            results.append(top_line(notes, id, field(tune, "T"), field(tune, "O")))
-    return results
-
-
-def abc_voices(tune: str) -> list[list[Note]]:
-    """The notes of each voice."""
-    import symusic
-
-    score = symusic.Score.from_abc(_as_written(tune, 1))
-    beat = score.ticks_per_quarter
+def _read_batch(tunes: Sequence[tuple[str, str]], repeats: bool) -> list[Score | Skipped]:
+    voices = [_voices(tune, repeats) for _, tune in tunes]
+    heard = iter(play([text for tune in voices for _, text in tune]))
     return [
-        [Note((note.time - 1) / beat, note.end / beat, note.pitch) for note in track.notes]
-        for track in score.tracks
+        _score(id, tune, [(name, next(heard)) for name, _ in named])
+        for (id, tune), named in zip(tunes, voices, strict=True)
     ]
 
 
-def _as_written(tune: str, number: int) -> str:
-    lines = [f"X:{number}", "%%MIDI chordattack 0"]
-    for line in tune.splitlines():
+def _score(id: str, tune: str, voices: list[tuple[str, Played]]) -> Score | Skipped:
+    faults = [error for _, voice in voices for error in voice.errors if FATAL.search(error)]
+    voices = [(name, voice) for name, voice in voices if len(voice.notes)]
+    if faults or not voices:
+        return Skipped(id, f"Faulty ABC: {faults[-1] if faults else 'no notes'}. Mend it there.")
+    metred = re.fullmatch(r"C\|?|\d+/\d+", field(tune, "M").partition("%")[0].replace(" ", ""))
+    bars = voices[0][1].bars if metred and not re.search(r"M: *none", tune) else None
+    parts = [Part(name, voice.notes) for name, voice in voices]
+    title, origin = (field(tune, letter) for letter in "TO")
+    return Score(parts, bars, title, origin, voices[0][1].lines)
+
+
+def _voices(tune: str, repeats: bool) -> list[tuple[str, str]]:
+    """Each voice's name, and a tune of it alone: abc2midi muddles voices out of order."""
+    rule = re.findall(r"(?m)^(?:%%|I: *)propagate-accidentals +(not|octave|pitch)", tune)
+    header = [f"%%propagate-accidentals {rule[-1] if rule else 'pitch'}"]
+    settings: dict[str, str] = {}
+    body: list[tuple[str | None, str]] = []  # each line's voice: "" is the first, and None all
+    voice, begun = "", False
+    for line in re.sub(r"\[(V:[^]]*)\]", r"\n\1\n", tune).splitlines():
         line = line.partition("%")[0].rstrip()
-        if not re.match(r"[A-Za-z]:(?![|:])", line):
-            lines.append(OLD_CHORD.sub(r"[\1]", EXPRESSION.sub(r"\1", line)))
-        elif line[0] in MUSICAL_FIELDS:
-            lines.append(line)
-    return "\n".join(filter(str.strip, lines)) + "\n\n"
+        if line[:2] == "V:":
+            label, _, setting = line[2:].strip().partition(" ")
+            settings[label] = f"{settings.get(label, '')} {setting}"
+            voice = label if begun else ""
+        elif not FIELD.match(line):
+            if music := _as_written(line, repeats):
+                body.append((voice, marked(music))) if begun else header.append(music)
+        elif line[0] in ("KLMP" if repeats else "KLM"):
+            body.append((None if line[0] == "P" else voice, line)) if begun else header.append(line)
+            begun |= line[0] == "K"
+    voices = []
+    for k, (label, setting) in enumerate((settings or {"": ""}).items()):
+        name = re.search(r'\b(?:name|nm)=(?:"([^"]*)"|(\S+))', setting)
+        pitch = re.findall(r"(?:transpose|octave)=\S+|(?:clef=)?[a-z]+\d?[+-]8", setting)
+        lines = [line for owner, line in body if owner in (None, label) or not (owner or k)]
+        text = "\n".join([*header, *[f"V:1 {' '.join(pitch)}"] * bool(pitch), *lines])
+        voices.append((name[1] or name[2] or "" if name else label * (not label.isdigit()), text))
+    return voices
+
+
+def _as_written(line: str, repeats: bool) -> str:
+    line = OLD_CHORD.sub(r"[\1]", EXPRESSION.sub(r"\1", line))
+    return (line if repeats else REPEAT_SIGN.sub(lambda m: m[1] or "|", line)).strip()

@@ -1,76 +1,89 @@
-"""Melodies and collections by name or by path."""
+"""Melodies, pieces and collections by name or by path."""
 
-import hashlib
 import sys
+from collections import Counter
+from collections.abc import Callable
 from functools import cache
-from importlib.metadata import distribution
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from melsim_core.bundled import DATA
 from melsim_core.collection import Collection, Skipped
 from melsim_core.errors import InputError, unknown
-from melsim_core.io import abc, notation, voices
-from melsim_core.io.cache import cached
-from melsim_core.io.corpora import CORPORA, load_corpus
-from melsim_core.io.midi import midi_parts, read_midi
-from melsim_core.io.notation import read_notation
+from melsim_core.io.corpora import CORPORA, cached_reading, load_corpus, piece_path
+from melsim_core.io.folders import walk
+from melsim_core.io.formats import MIDI_SUFFIXES as MIDI_SUFFIXES
+from melsim_core.io.formats import SUFFIXES as SUFFIXES
+from melsim_core.io.formats import Tune, read_file
+from melsim_core.io.mtc import load_mtc, read_mtc
+from melsim_core.io.parts import choices, chosen, melody_of, pick, voices_of
 from melsim_core.io.progress import progress
-from melsim_core.io.songbook import read_songbook
-from melsim_core.io.voices import Note, split_voices
-from melsim_core.melody import Melody
+from melsim_core.limits import read_bytes
+from melsim_core.melody import Melody, note_name
+from melsim_core.table import Table
 
-NAMES = ("default", "songbook", *CORPORA, "all")
-MIDI_SUFFIXES = (".mid", ".midi", ".kar")
-
-
-def read_melody(path: str | PathLike[str], part: int | None = None) -> Melody:
-    """The melody of a MIDI file, or of one `part` of it. Its id is the file's stem."""
-    path = Path(path).expanduser()
-    if not path.is_file():
-        raise InputError(f"There is no file {str(path)!r}. Check its name and folder.")
-    if path.suffix.lower() not in MIDI_SUFFIXES:
-        raise InputError(f"{path.name} is not named as a MIDI file. Export the tune as .mid.")
-    return read_midi(path, part)
+NAMES = ("default", "songbook", *CORPORA, "all", "mtc-ann")
+Source = str | PathLike[str]
+Choice = int | str | None  # a number from 1, or a name; None leaves it to the kit
 
 
-def read_piece(path: str | PathLike[str], repeats: bool = True) -> Collection:
-    """Every voice of a piece, titled by its part, on one time axis."""
-    path = Path(path).expanduser()
-    if path.suffix.lower() in MIDI_SUFFIXES:
-        parts = [(name, [notes]) for name, notes in midi_parts(path)]
-    elif path.suffix.lower() == ".abc":
-        parts = [("", [notes]) for notes in abc.abc_voices(abc.split_tunes(path.read_text())[0])]
-    else:
-        parts = [
-            (name, [[Note(*row[:3]) for row in rows if row[3] == v] for v in set(rows[:, 3])])
-            for name, rows in read_notation(path, repeats).parts
-        ]
-    tunes = []
-    for number, (name, written) in enumerate(parts, start=1):
-        lines = [line for notes in written for line in split_voices(notes)]
-        for k, line in enumerate(lines, start=1):
-            title = (name or f"Part {number}") + (f", voice {k}" if len(lines) > 1 else "")
-            tunes.append(line.replace(id=f"{path.stem}/{number}.{k}", title=title))
-    return Collection(tunes)
+def read_melody(path: Source, part: Choice = None, tune: Choice = None) -> Melody:
+    """The melody of a file. Its id is the file's stem.
+
+    Of several tunes it takes the first, and of several parts the one most like a tune. It prints
+    which, as the melody's `origin` also says. `tune` and `part` choose another.
+    """
+    path = _path(path)
+    found, which = _tune(path, tune)
+    melody = melody_of(found.score, path.stem, path.name, part)
+    told = [f"{which} (choose another with tune)"] if which and tune is None else []
+    if part is None and len(found.score.parts) > 1:
+        told.append(f"{melody.origin.rpartition('; ')[2]} (choose another with part)")
+    if told:
+        print(f"{path.name}: took {' and '.join(told)}.", file=sys.stderr)
+    return melody.replace(origin="; ".join(filter(None, [which, melody.origin])))
+
+
+def list_parts(path: Source, tune: Choice = None) -> Table:
+    """The parts that `read_melody` chooses from, and which it picks."""
+    path = _path(path)
+    parts, rows = choices(_tune(path, tune)[0].score), []
+    picked = pick(parts)
+    for k, part in enumerate(parts):
+        span = f"{note_name(part.notes[:, 2].min())} to {note_name(part.notes[:, 2].max())}"
+        rows.append([k + 1, part.name, len(part.notes), span, "yes" * (k == picked)])
+    return Table(["part", "name", "notes", "range", "picked"], rows, path.name)
+
+
+def read_piece(path: Source, repeats: bool = True, tune: Choice = None) -> Collection:
+    """Every voice of a piece, titled by its part, on one time axis. Chords are split into voices.
+
+    With `repeats=False`, notation is read straight through, as it is written.
+    """
+    path = _path(path)
+    found, which = _tune(path, tune, repeats)
+    if which and tune is None:
+        print(f"{path.name}: took {which} (choose another with tune).", file=sys.stderr)
+    return Collection(voices_of(found.score, path.stem))
 
 
 def load_piece(name: str, repeats: bool = True) -> Collection:
-    """A piece of music21's corpus, such as "bach/bwv66.6", as `read_piece` gives it."""
-    folder = Path(str(distribution("music21").locate_file("music21/corpus")))
-    files = [folder / f"{name}{end}" for end in ("", ".mxl", ".xml", ".musicxml", ".krn", ".abc")]
-    path = next(filter(Path.is_file, files), None)
-    if path is None:
-        raise InputError(f"music21's corpus has no piece {name!r}. Give one like 'bach/bwv66.6'.")
-    code = [Path(str(module.__file__)).read_bytes() for module in (notation, voices)]
-    key = hashlib.sha256(b"".join([f"{path} {repeats}".encode(), *code])).hexdigest()[:12]
-    return cached(f"piece-{key}", lambda: read_piece(path, repeats))
+    """A piece of music21's corpus, as `read_piece` gives it. It is cached on disk.
+
+    >>> load_piece("bach/bwv66.6").titles
+    ('1. Soprano', '2. Alto', '3. Tenor', '4. Bass')
+    """
+    path = piece_path(name)
+    return cached_reading("piece", lambda: read_piece(path, repeats), f"{path} {repeats}")
 
 
-def load_collection(source: str | PathLike[str] = "default") -> Collection:
-    """A named collection, a MIDI or songbook file, or a folder of MIDI files.
+def load_collection(
+    source: Source = "default", report: Callable[[int, int], None] | None = None
+) -> Collection:
+    """A named collection, or the tunes in a file, a folder or a zip.
 
     The default is the songbook and Essen. Tunes that can't be read are listed in `.skipped`.
+    `report(done, total)` is told of each file, in place of the progress bar.
 
     >>> load_collection("songbook")["twinkle"][:7]
     <Melody 'Twinkle Twinkle Little Star', 7 notes: C4 C4 G4 G4 A4 A4 G4>
@@ -79,41 +92,96 @@ def load_collection(source: str | PathLike[str] = "default") -> Collection:
         raise InputError(f"The collection is {source!r:.60}. Give a name or a path.")
     if isinstance(source, str) and source.lower() in NAMES:
         return _named(source.lower())
-    path = Path(source).expanduser()
+    path = _path(source)
     if not path.exists():
         raise unknown("collection, file or folder", str(source), NAMES)
-    if path.is_dir():
-        tunes = _read_folder(path)
-    elif path.suffix.lower() == ".toml":
-        tunes = read_songbook(path)
+    if path.is_dir() or path.suffix.lower() == ".zip":
+        tunes = _read_folder(path, report)
+    elif path.name.lower().endswith((".jsonl", ".jsonl.gz")):
+        tunes = read_mtc(path)
     else:
-        tunes = Collection([read_melody(path)])
+        tunes = tunes_in(read_bytes(path), path.name)
     faults = "".join(f"\n  {tune.id}: {tune.reason}" for tune in tunes.skipped[:5])
+    faults += "\n  The rest are in the collection's .skipped." * (
+        len(tunes.skipped) > 5 and bool(tunes)
+    )
     if not tunes:
-        raise InputError(f"{path} has no tune that can be read. Give it MIDI files.{faults}")
+        raise InputError(
+            f"{path} has no tune that can be read. Give MIDI, ABC or MusicXML.{faults}"
+        )
     if faults:
         print(f"{len(tunes.skipped):,} in {path} could not be read:{faults}", file=sys.stderr)
     return tunes
 
 
+def tunes_in(data: bytes, name: str, part: Choice = None) -> Collection:
+    """The melody of each tune in the contents of a file. Its name says what kind it is."""
+    return Collection(*_melodies(data, name, "", part))
+
+
+def _melodies(
+    data: bytes, name: str, place: str, part: Choice = None
+) -> tuple[list[Melody], list[Skipped]]:
+    """In a folder, ids start with the file's `place`, which a lone tune takes for its own."""
+    tunes, melodies, skipped = read_file(data, name), [], []
+    for id, score, fault in tunes:
+        score = score._replace(title=score.title or id)
+        if place:
+            id = f"{place}/{id}" if len(tunes) > 1 else name if fault else place
+        if fault:
+            skipped.append(Skipped(id, fault))
+        else:
+            melodies.append(melody_of(score, id, name, part))
+    return melodies, skipped
+
+
 @cache
 def _named(name: str) -> Collection:
     if name == "songbook":
-        return read_songbook(DATA / "songbook.toml")
+        return tunes_in((DATA / "songbook.toml").read_bytes(), "songbook.toml")
+    if name == "mtc-ann":
+        return load_mtc()
     if name in CORPORA:
         return load_corpus(name)
     return sum(map(_named, CORPORA if name == "all" else ["essen"]), start=_named("songbook"))
 
 
-def _read_folder(folder: Path) -> Collection:
-    names = sorted(file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
-    names = [name for name in names if not any(part.startswith(".") for part in name.parts)]
-    tunes, skipped = [], []
-    with progress(f"Reading {folder.name}", len(names), "files", delay=1) as bar:
-        for name in names:
-            try:
-                tunes.append(read_melody(folder / name).replace(id=name.with_suffix("").as_posix()))
-            except InputError as fault:
-                skipped.append(Skipped(name.as_posix(), str(fault)))
-            bar.update()
-    return Collection(tunes, skipped)
+def _path(path: Source) -> Path:
+    if not isinstance(path, str | PathLike):
+        raise InputError(f"The file is {path!r:.60}. Give its path.")
+    return Path(path).expanduser()
+
+
+def _tune(path: Path, wanted: Choice, repeats: bool = True) -> tuple[Tune, str]:
+    """One tune of a file and, if there are several, which."""
+    tunes = read_file(read_bytes(path), path.name, repeats)
+    titles = [tune.score.title or tune.id for tune in tunes]
+    k = 0 if wanted is None else chosen("tune", wanted, titles, path.name)
+    which = f"tune {k + 1} of {len(tunes)}" * (len(tunes) > 1)
+    if tunes[k].fault:
+        raise InputError(f"{', '.join(filter(None, [path.name, which]))}: {tunes[k].fault}")
+    return tunes[k], which
+
+
+def _read_folder(path: Path, report: Callable[[int, int], None] | None) -> Collection:
+    melodies, skipped = [], []
+    with walk(path) as files:
+        stems = [name.removesuffix(PurePosixPath(name).suffix) for name, _ in files]
+        sharing = Counter(
+            stem
+            for stem, (name, _) in zip(stems, files, strict=True)
+            if name.lower().endswith(SUFFIXES)
+        )
+        with progress(f"Reading {path.name}", len(files), "files", 1e9 if report else 1) as bar:
+            for done, ((name, read), stem) in enumerate(zip(files, stems, strict=True), start=1):
+                try:
+                    data = read() if name.lower().endswith(SUFFIXES) else b""
+                    good, bad = _melodies(data, name, name if sharing[stem] > 1 else stem)
+                except InputError as fault:
+                    good, bad = [], [Skipped(name, str(fault))]
+                melodies += good
+                skipped += bad
+                bar.update()
+                if report:
+                    report(done, len(files))
+    return Collection(melodies, skipped)

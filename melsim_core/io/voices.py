@@ -1,4 +1,4 @@
-"""From notes that may sound together to one line of melody."""
+"""From notes that may sound together to lines of one at a time. Notes are rows like `Note`."""
 
 from bisect import bisect_left
 from itertools import pairwise
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import ArrayLike
 
 from melsim_core.melody import Melody
 
@@ -17,14 +18,18 @@ NEARBY = 8  # upper notes on each side, which show where the tune lies
 class Note(NamedTuple):
     onset: float
     end: float
-    pitch: int
+    pitch: float
 
 
-def top_line(notes: list[Note], id: str = "", title: str = "", origin: str = "") -> Melody:
+def top_line(notes: ArrayLike) -> Melody:
     """The highest note of each chord, without the lower notes that move while it is held."""
+    rows = np.asarray(notes)[:, :3]
+    rows = rows[np.lexsort(rows.T[::-1])]
+    if (rows[:-1, 1] <= rows[1:, 0] + 1e-6).all():
+        return _melody(rows)
     line: list[Note] = []
     upper: set[Note] = set()  # those that sound above another
-    for note in sorted(notes):
+    for note in map(Note._make, rows.tolist()):
         last = line[-1] if line else None
         if last and note.onset - last.onset < min(TOGETHER, (last.end - last.onset) / 2):
             line[-1] = max(last, note, key=lambda note: note.pitch)
@@ -36,13 +41,14 @@ def top_line(notes: list[Note], id: str = "", title: str = "", origin: str = "")
     tune = [note for note in line if note in upper]
     if len(tune) > len(line) / 4:
         line = _without_accompaniment(line, tune)
-    return _melody(line).replace(id=id, title=title, origin=origin)
+    return _melody(line)
 
 
-def split_voices(notes: list[Note]) -> list[Melody]:
+def split_voices(notes: np.ndarray) -> list[Melody]:
     """Lines that hold every note between them. Higher notes get the first line with room."""
     lines: list[list[Note]] = []
-    for note in sorted(notes, key=lambda note: (-note.pitch, note.onset)):
+    notes = notes[np.lexsort((notes[:, 0], -notes[:, 2])), :3]
+    for note in map(Note._make, notes.tolist()):
         for line in lines:
             k = bisect_left(line, note)
             if all(
@@ -60,10 +66,9 @@ def _follows(first: Note, second: Note) -> bool:
     return overlap <= min(HELD, (first.end - first.onset) / 3, (second.end - second.onset) / 2)
 
 
-def _melody(line: list[Note]) -> Melody:
-    onsets, ends, pitches = np.array(line).reshape(-1, 3).T
-    ends[:-1] = np.minimum(ends[:-1], onsets[1:])
-    return Melody(pitches, ends - onsets, onsets)
+def _melody(line: ArrayLike) -> Melody:
+    onsets, ends, pitches = np.asarray(line).T
+    return Melody(pitches, np.minimum(ends, np.append(onsets[1:], np.inf)) - onsets, onsets)
 
 
 def _without_accompaniment(line: list[Note], upper: list[Note]) -> list[Note]:

@@ -1,0 +1,124 @@
+"""From the parts of a score to its melody, or to all its voices."""
+
+import re
+
+import numpy as np
+
+from melsim_core.errors import InputError, whole
+from melsim_core.io.bars import beat_strengths
+from melsim_core.io.score import Part, Score
+from melsim_core.io.voices import TOGETHER, split_voices, top_line
+from melsim_core.melody import Melody
+
+IN_TURN = "All parts in turn"
+MELODY = re.compile(r"(?i)\bm.lod(y|.?e|.a)?(?![a-z])|\btune\b")
+VOICE = re.compile(r"(?i)vocal|voice|vox|voix|sopran|\bcant(o|us)\b|gesang|\bsing|\blead\b")
+BACKING = re.compile(r"(?i)counter|back|bass\b|harmon[yi]\b|accomp|\bchord|\bpad|drum|perc")
+# What each of a part's traits is worth, in semitones of height.
+WEIGHTS = {
+    "height": 1,
+    "shrill": -1,
+    "alone": 12,
+    "present": 10,
+    "leaps": -1,
+    "busy": -2,
+    "slow": -2,
+    "varied": 10,
+}
+
+
+def choices(score: Score) -> list[Part]:
+    """The parts; and if they only ever take turns, as the tracks of type 2 MIDI do, their sum."""
+    parts = [part._replace(name=part.name or f"Part {k + 1}") for k, part in enumerate(score.parts)]
+    if len(parts) == 1 or any(part.drums for part in parts):
+        return parts
+    notes = np.concatenate([part.notes for part in parts])
+    apart = sum(_sounding(part.notes) for part in parts)
+    shortest = min(_sounding(part.notes) for part in parts)
+    return [*parts, Part(IN_TURN, notes)] if apart - _sounding(notes) < shortest / 4 else parts
+
+
+def pick(parts: list[Part]) -> int:
+    """Where the part that is most like a tune stands."""
+    if len(parts) == 1 or parts[-1].name == IN_TURN:
+        return len(parts) - 1
+    longest = max(_sounding(part.notes) for part in parts)
+
+    def merit(part: Part) -> tuple[bool, bool, float]:
+        backing = bool(BACKING.search(part.name))
+        hints = 12 * part.sung + (-8 if backing else 12 * bool(VOICE.search(part.name)))
+        shape = sum(WEIGHTS[name] * value for name, value in traits(part.notes, longest).items())
+        return not part.drums, bool(MELODY.search(part.name)) and not backing, shape + hints
+
+    return max(range(len(parts)), key=lambda k: merit(parts[k]))
+
+
+def traits(notes: np.ndarray, longest: float) -> dict[str, float]:
+    """What tells a tune from a bass, a descant, a drone, chords and figuration."""
+    notes = notes[notes[:, 0].argsort()]
+    onsets, ends, pitches, _ = notes.T
+    tops = np.maximum.reduceat(pitches, np.flatnonzero(np.diff(onsets, prepend=-1) > TOGETHER / 2))
+    sounding, count = _sounding(notes), len(tops)
+    pace, steps = np.log2(count / sounding), np.abs(np.diff(tops))
+    return {
+        "height": tops.mean(),
+        "shrill": np.maximum(tops - 76, 0).mean(),
+        "alone": count / len(notes),
+        "present": np.log2(min(sounding / longest * 2, 1)),
+        "leaps": np.minimum(steps, 12).sum() / count,
+        "busy": max(pace, 0),
+        "slow": max(-pace, 0),
+        "varied": min(len(set(tops.tolist())), 6) / 6,
+    }
+
+
+def _sounding(notes: np.ndarray) -> float:
+    """For how many beats any of the notes sounds."""
+    onsets, ends = notes[notes[:, 0].argsort(), :2].T
+    reached = np.maximum.accumulate(ends)
+    return reached[-1] - onsets[0] - np.maximum(onsets[1:] - reached[:-1], 0).sum()
+
+
+def chosen(what: str, wanted: int | str, names: list[str], source: str) -> int:
+    """Where the one with this number (from 1), name, or piece of a name stands."""
+    text = str(wanted).strip().casefold()
+    if not isinstance(wanted, str) or text.isdecimal():
+        number = int(text) if text.isdecimal() else wanted
+        return whole(f"The {what} of {source}", number, 1, len(names)) - 1
+    found = [k for k, name in enumerate(names) if text == name.casefold()]
+    found = found or [k for k, name in enumerate(names) if text in name.casefold()]
+    if len(found) != 1:
+        listed = "; ".join(f"{k + 1}, {names[k]}" for k in (found or range(len(names)))[:40])
+        many = "more than one" if found else "no"
+        raise InputError(f"{source} has {many} {what} called {wanted!r}. Choose from: {listed}.")
+    return found[0]
+
+
+def melody_of(score: Score, id: str, source: str, part: int | str | None = None) -> Melody:
+    """The top line of one part. If there are several, its origin says which."""
+    parts = choices(score)
+    k = pick(parts) if part is None else chosen("part", part, [p.name for p in parts], source)
+    if score.melody is not None:
+        return score.melody.replace(id=id)
+    which = f"part {k + 1} of {len(parts)}" if len(parts) > 1 else ""
+    if which and parts[k].name != f"Part {k + 1}":
+        which += f", {parts[k].name}"
+    origin = "; ".join(filter(None, [score.origin, which]))
+    return _labelled(top_line(parts[k].notes), score, id, score.title, origin)
+
+
+def voices_of(score: Score, id: str) -> list[Melody]:
+    """Every note of every part, in lines of one note at a time."""
+    voices = []
+    for number, (name, notes, *_) in enumerate(score.parts, start=1):
+        written = (notes[notes[:, 3] == voice] for voice in np.unique(notes[:, 3]))
+        lines = [line for voice in written for line in split_voices(voice)]
+        for k, line in enumerate(lines, start=1):
+            title = f"{number}. {name or 'Part'}" + f", voice {k}" * (len(lines) > 1)
+            voices.append(_labelled(line, score, f"{id}/{number}.{k}", title, score.title))
+    return voices
+
+
+def _labelled(line: Melody, score: Score, id: str, title: str, origin: str) -> Melody:
+    strengths = None if score.bars is None else beat_strengths(line.onsets, score.bars)
+    return line.replace(id=id, title=title, origin=origin, beat_strengths=strengths)
