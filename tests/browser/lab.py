@@ -150,7 +150,7 @@ def use_theme(page, theme):
     """Switch to "Light" or "Dark". The server remembers it for later pages."""
     name = f"JupyterLab {theme}"
     page.evaluate("theme => jupyterapp.commands.execute('apputils:change-theme', {theme})", name)
-    page.locator(f"body[data-jp-theme-name='{name}']").wait_for()
+    page.locator(f"body[data-jp-theme-name='{name}']").wait_for(state="attached")
     page.locator("#jupyterlab-splash").wait_for(state="detached")
 
 

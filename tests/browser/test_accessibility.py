@@ -24,7 +24,7 @@ def test_axe_finds_nothing_serious_in_a_notebooks_widgets_in_either_theme(lab, n
 
 
 def test_axe_would_notice(lab):
-    faint = "ipywidgets.HTML('<p style=\"color: #eee\">Faint</p>')"
+    faint = "ipywidgets.HTML('<p style=\"color: var(--ms-line)\">Faint</p>')"
     with lab.running(
         "import ipywidgets", f"p = Player('C4 D4'); p.children += ({faint},); p"
     ) as page:
