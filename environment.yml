@@ -7,6 +7,7 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9
+  - beautifulsoup4>=4.12
   - ipywidgets>=8.1
   - jupyterlab>=4.2
   - matplotlib-base>=3.8

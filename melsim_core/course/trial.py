@@ -46,7 +46,11 @@ def attempt(function: Callable[..., Any], case: tuple[Any, ...]) -> Outcome:
 
 
 def plain(value: Any) -> Any:
-    """Arrays and tuples as lists, and numpy's numbers as Python's."""
+    """Arrays, tuples and sets as lists, and numpy's numbers as Python's."""
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, set):
+        return sorted(map(plain, value), key=lambda item: (len(str(item)), str(item)))
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     return [plain(item) for item in value] if isinstance(value, list | tuple) else value
