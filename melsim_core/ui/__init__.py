@@ -7,6 +7,7 @@ from melsim_core.ui.landscape import Landscape
 from melsim_core.ui.measuring import Ranks, Samples
 from melsim_core.ui.ngrams import NGrams, Shortlist
 from melsim_core.ui.player import Player
+from melsim_core.ui.questions import Quiz
 from melsim_core.ui.recorder import Recorder
 from melsim_core.ui.stepper import Stepper
 from melsim_core.ui.tables import Borders, Recursion
@@ -21,6 +22,7 @@ __all__ = [
     "Landscape",
     "NGrams",
     "Player",
+    "Quiz",
     "Ranks",
     "Recorder",
     "Recursion",

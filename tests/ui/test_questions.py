@@ -3,6 +3,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from sklearn.metrics import average_precision_score
 
 import melsim_core as ms
 from melsim_core.bundled import LESSONS
@@ -33,6 +34,9 @@ NUMBERS = {
     "area between them": lambda: np.abs(np.linspace(2, -2, 100_001)).mean(),
     "60 60 60 64": lambda: distance("dtw", "60 60 60 64", "60 64 64 64"),
     "at 220 hertz": lambda: 69 + 12 * math.log2(220 / 440),
+    "1st and 4th": lambda: average_precision_score([1, 0, 0, 1], [4, 3, 2, 1]),
+    "20% of notes": lambda: math.log2(0.2) - math.log2(0.05),
+    "What does Viterbi keep": lambda: max(0.2, 0.1),
 }
 QUESTIONS = [question for quiz in quizzes().values() for question in quiz]
 
