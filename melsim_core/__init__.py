@@ -8,7 +8,7 @@ from melsim_core.errors import InputError
 from melsim_core.features import represent
 from melsim_core.io.audio import read_pitch_track, read_sound
 from melsim_core.io.hums import load_mir_qbsh
-from melsim_core.io.load import load_collection, read_melody
+from melsim_core.io.load import list_parts, load_collection, load_piece, read_melody, read_piece
 from melsim_core.io.typed import format_melody, parse_melody
 from melsim_core.melody import Melody
 from melsim_core.search import methods as methods
@@ -41,13 +41,16 @@ __all__ = [
     "evaluate",
     "format_melody",
     "grid",
+    "list_parts",
     "load_collection",
     "load_mir_qbsh",
+    "load_piece",
     "method",
     "mrr",
     "parse_melody",
     "rank_of",
     "read_melody",
+    "read_piece",
     "read_pitch_track",
     "read_sound",
     "represent",

@@ -38,6 +38,8 @@ def marked(line: str) -> str:
 
 def play(voices: Sequence[str]) -> list[Played]:
     """Each of these tunes of one voice, which lack only their X: lines."""
+    if not voices:
+        return []
     import symusic  # noqa: F401 (it is slow to import, and sets the variable below)
 
     texts = [f"X:{k}\n%%MIDI chordattack 0\n{voice}\n\n" for k, voice in enumerate(voices)]

@@ -12,14 +12,16 @@ from melsim_core.io.audio import AUDIO_SUFFIXES
 from melsim_core.io.kern import read_kern
 from melsim_core.io.midi import read_midi
 from melsim_core.io.musicxml import read_musicxml
+from melsim_core.io.rows import as_text
 from melsim_core.io.score import Part, Score
 from melsim_core.io.songbook import read_songbook
+from melsim_core.io.texts import TEXT_SUFFIXES, text_tunes
 from melsim_core.melody import Melody
 
 MIDI_SUFFIXES = (".mid", ".midi", ".kar", ".rmi", ".smf")
 XML_SUFFIXES = (".musicxml", ".xml", ".mxl")
 KERN_SUFFIXES = (".krn", ".kern")
-SUFFIXES = (*MIDI_SUFFIXES, *XML_SUFFIXES, *KERN_SUFFIXES, ".abc", ".toml")
+SUFFIXES = (*MIDI_SUFFIXES, *XML_SUFFIXES, *KERN_SUFFIXES, ".abc", *TEXT_SUFFIXES, ".toml")
 ADVICE = {
     (*AUDIO_SUFFIXES, ".pv"): "is a recording, not notes. Use it as a query, by read_pitch_track",
     (".zip",): "is a zip. Open it by itself with load_collection",
@@ -52,13 +54,11 @@ def read_file(data: bytes, name: str, repeats: bool = True) -> list[Tune]:
         return [_tune(path.stem + f"/{x}" * (len(tunes) > 1), tunes[x]) for x in tunes]
     if suffix == ".toml":
         return [_tune(tune.id, tune) for tune in read_songbook(data, name)]
+    if suffix in TEXT_SUFFIXES:
+        return [_tune(tune.id, tune) for tune in text_tunes(data, name)]
     usual = f"is not a kind of file that holds notes. Give one of: {' '.join(SUFFIXES)}"
     advice = next((text for suffixes, text in ADVICE.items() if suffix in suffixes), usual)
     raise InputError(f"{name} {advice}.")
-
-
-def as_text(data: bytes) -> str:
-    return data.decode("utf-8-sig", errors="replace")
 
 
 def _tune(id: str, found: Score | Melody | Skipped) -> Tune:

@@ -1,5 +1,6 @@
 """Melodies, pieces and collections by name or by path."""
 
+import math
 import sys
 from collections import Counter
 from collections.abc import Callable
@@ -102,37 +103,23 @@ def load_collection(
     else:
         tunes = tunes_in(read_bytes(path), path.name)
     faults = "".join(f"\n  {tune.id}: {tune.reason}" for tune in tunes.skipped[:5])
-    faults += "\n  The rest are in the collection's .skipped." * (
-        len(tunes.skipped) > 5 and bool(tunes)
-    )
     if not tunes:
-        raise InputError(
-            f"{path} has no tune that can be read. Give MIDI, ABC or MusicXML.{faults}"
-        )
+        raise InputError(f"{path} has no tune that can be read. Give files of notes.{faults}")
     if faults:
+        faults += "\n  The rest are in the collection's .skipped." * (len(tunes.skipped) > 5)
         print(f"{len(tunes.skipped):,} in {path} could not be read:{faults}", file=sys.stderr)
     return tunes
 
 
 def tunes_in(data: bytes, name: str, part: Choice = None) -> Collection:
     """The melody of each tune in the contents of a file. Its name says what kind it is."""
-    return Collection(*_melodies(data, name, "", part))
+    return Collection(*_melodies(data, name, part))
 
 
-def _melodies(
-    data: bytes, name: str, place: str, part: Choice = None
-) -> tuple[list[Melody], list[Skipped]]:
-    """In a folder, ids start with the file's `place`, which a lone tune takes for its own."""
-    tunes, melodies, skipped = read_file(data, name), [], []
-    for id, score, fault in tunes:
-        score = score._replace(title=score.title or id)
-        if place:
-            id = f"{place}/{id}" if len(tunes) > 1 else name if fault else place
-        if fault:
-            skipped.append(Skipped(id, fault))
-        else:
-            melodies.append(melody_of(score, id, name, part))
-    return melodies, skipped
+def _melodies(data: bytes, name: str, part: Choice = None) -> tuple[list[Melody], list[Skipped]]:
+    tunes = read_file(data, name)
+    melodies = [melody_of(score, id, name, part) for id, score, fault in tunes if not fault]
+    return melodies, [Skipped(id, fault) for id, _, fault in tunes if fault]
 
 
 @cache
@@ -164,24 +151,31 @@ def _tune(path: Path, wanted: Choice, repeats: bool = True) -> tuple[Tune, str]:
 
 
 def _read_folder(path: Path, report: Callable[[int, int], None] | None) -> Collection:
+    found: list[tuple[str, list[Melody], list[Skipped]]] = []
+    delay = math.inf if report else 1
+    with walk(path) as files, progress(f"Reading {path.name}", len(files), "files", delay) as bar:
+        for name, read in files:
+            try:
+                data = read() if name.lower().endswith((*SUFFIXES, ".zip")) else b""
+                found.append((name, *_melodies(data, name)))
+            except InputError as fault:
+                found.append((name, [], [Skipped(name, str(fault))]))
+            bar.update()
+            if report:
+                report(len(found), len(files))
+    return _placed(found)
+
+
+def _placed(files: list[tuple[str, list[Melody], list[Skipped]]]) -> Collection:
+    """Each tune's id starts with its file's path, less the suffix unless another file needs it."""
+    stems = Counter(name.rpartition(".")[0] for name, melodies, _ in files if melodies)
     melodies, skipped = [], []
-    with walk(path) as files:
-        stems = [name.removesuffix(PurePosixPath(name).suffix) for name, _ in files]
-        sharing = Counter(
-            stem
-            for stem, (name, _) in zip(stems, files, strict=True)
-            if name.lower().endswith(SUFFIXES)
-        )
-        with progress(f"Reading {path.name}", len(files), "files", 1e9 if report else 1) as bar:
-            for done, ((name, read), stem) in enumerate(zip(files, stems, strict=True), start=1):
-                try:
-                    data = read() if name.lower().endswith(SUFFIXES) else b""
-                    good, bad = _melodies(data, name, name if sharing[stem] > 1 else stem)
-                except InputError as fault:
-                    good, bad = [], [Skipped(name, str(fault))]
-                melodies += good
-                skipped += bad
-                bar.update()
-                if report:
-                    report(done, len(files))
+    for name, good, bad in files:
+        stem = name.rpartition(".")[0]
+        place = stem if good and stems[stem] == 1 else name
+        ids = [tune.id for tune in good] + [tune.id for tune in bad]
+        own = f"{PurePosixPath(name).stem}/"
+        ids = [f"{place}/{id.removeprefix(own)}" for id in ids] if len(ids) > 1 else [place]
+        melodies += [tune.replace(id=id) for tune, id in zip(good, ids, strict=False)]
+        skipped += [tune._replace(id=id) for tune, id in zip(bad, ids[len(good) :], strict=True)]
     return Collection(melodies, skipped)

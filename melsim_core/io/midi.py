@@ -15,9 +15,9 @@ KIT_BANKS, PITCHED_BANK = (120, 126, 127), 121  # of General MIDI 2 and Yamaha's
 GS_KIT = re.compile(rb"\x41.\x42\x12\x40([\x10-\x1f])\x15(.)", re.DOTALL)  # Roland's switch
 GS_CHANNELS = (DRUMS, *range(DRUMS), *range(DRUMS + 1, 16))
 FAMILIES = (  # of General MIDI's instruments, eight to each
-    "piano, mallets, organ, guitar, bass, strings, ensemble, brass, reed, pipe, synth, pad, "
-    "effects, folk instrument, percussion, effects"
-).split(", ")
+    "piano", "mallets", "organ", "guitar", "bass", "strings", "ensemble", "brass",
+    "reed", "pipe", "synth", "pad", "effects", "folk instrument", "percussion", "effects",
+)  # fmt: skip
 
 
 def read_midi(data: bytes, name: str) -> Score:

@@ -16,14 +16,15 @@ VOICE = re.compile(r"(?i)vocal|voice|vox|voix|sopran|\bcant(o|us)\b|gesang|\bsin
 BACKING = re.compile(r"(?i)counter|back|bass\b|harmon[yi]\b|accomp|\bchord|\bpad|drum|perc")
 # What each of a part's traits is worth, in semitones of height.
 WEIGHTS = {
-    "height": 1,
-    "shrill": -1,
-    "alone": 12,
-    "present": 10,
-    "leaps": -1,
-    "busy": -2,
-    "slow": -2,
-    "varied": 10,
+    "height": 1,  # the mean pitch of its top line
+    "shrill": -1.7,  # the mean semitones above E5, where few voices go
+    "alone": 16,  # the share of its notes that are not under a chord's top
+    "present": 10,  # the halvings by which it plays less than half as long as the longest part
+    "leaps": -1.5,  # the mean interval
+    "busy": -1,  # the doublings of its pace above a note a beat
+    "slow": -6,  # and the halvings below
+    "varied": 6,  # the doublings of its number of pitches, up to six
+    "even": -25,  # how far over 80% of its notes keep the pace of the one before
 }
 
 
@@ -57,7 +58,8 @@ def traits(notes: np.ndarray, longest: float) -> dict[str, float]:
     """What tells a tune from a bass, a descant, a drone, chords and figuration."""
     notes = notes[notes[:, 0].argsort()]
     onsets, ends, pitches, _ = notes.T
-    tops = np.maximum.reduceat(pitches, np.flatnonzero(np.diff(onsets, prepend=-1) > TOGETHER / 2))
+    firsts = np.flatnonzero(np.diff(onsets, prepend=-1) > TOGETHER / 2)
+    starts, tops = onsets[firsts], np.maximum.reduceat(pitches, firsts)
     sounding, count = _sounding(notes), len(tops)
     pace, steps = np.log2(count / sounding), np.abs(np.diff(tops))
     return {
@@ -68,7 +70,8 @@ def traits(notes: np.ndarray, longest: float) -> dict[str, float]:
         "leaps": np.minimum(steps, 12).sum() / count,
         "busy": max(pace, 0),
         "slow": max(-pace, 0),
-        "varied": min(len(set(tops.tolist())), 6) / 6,
+        "varied": np.log2(min(len(set(tops.tolist())), 6)),
+        "even": max(np.mean(np.abs(np.diff(starts, 2)) < TOGETHER) - 0.8, 0) if count > 16 else 0,
     }
 
 

@@ -17,9 +17,8 @@ NOTE_OFF, NOTE_ON, CONTROL, PROGRAM, SYSEX, META = 0x80, 0x90, 0xB0, 0xC0, 0xF0,
 TEXT, TRACK_NAME, LYRIC, END_OF_TRACK, TEMPO, TIME_SIGNATURE = 0x01, 0x03, 0x05, 0x2F, 0x51, 0x58
 BANK = 0  # the only controller that is kept
 EVENTS = 4 * NOTES
-EVENT = np.dtype(
-    [(name, np.int64) for name in ["track", "tick", "kind", "channel", "key", "value", "size"]]
-)
+FIELDS = "track", "tick", "kind", "channel", "key", "value", "size"
+EVENT = np.dtype([(field, np.int64) for field in FIELDS])
 
 
 class Sequence(NamedTuple):
@@ -50,11 +49,11 @@ def read_sequence(data: bytes, name: str) -> Sequence:
     form, promised, division = struct.unpack_from(">HHh", data, at + 8)
     if division == 0 or (division < 0 and not division & 0xFF):
         raise unreadable("its beats have no ticks")
-    events = np.empty((min(len(data) // 2, EVENTS) + 1, len(EVENT)), np.int64)
+    events = np.empty((min(len(data) // 2, EVENTS) + 1, len(FIELDS)), np.int64)
     count, tracks, fault = _scan(np.frombuffer(data, np.uint8), at, form == 2, events)
     sequence = Sequence(data, events[:count].view(EVENT)[:, 0], division)
     kinds = sequence.events["kind"]
-    within(name, np.count_nonzero(kinds == NOTE_ON), NOTES, "notes")
+    within(name, int((kinds == NOTE_ON).sum()), NOTES, "notes")
     within(name, count, EVENTS, "events")
     if fault or tracks < promised:
         raise unreadable(f"it is damaged at byte {fault:,}" if fault > 0 else "it ends too soon")
@@ -123,7 +122,7 @@ def paired_notes(sequence: Sequence) -> tuple[np.ndarray, ...]:
     """Each note's track * 16 + channel, its pitch, and its first and last tick (-1 if never).
 
     Where a key is released as often as it is struck, the first struck is the first released.
-    Elsewhere some releases are stray or lost, so a note ends at the first before it is struck again.
+    Elsewhere some are stray or lost, so a note takes the first release before the next strike.
     """
     # A press or release is one number, whose high bits say which key and whose low bits say when.
     ons, offs = (

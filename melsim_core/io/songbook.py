@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from melsim_core.collection import Skipped
+from melsim_core.contour import require_pitches
 from melsim_core.errors import InputError
 from melsim_core.io.bars import beat_strengths
 from melsim_core.io.typed import parse_melody
@@ -31,6 +32,7 @@ def read_songbook(data: bytes, name: str) -> list[Melody | Skipped]:
         try:
             labels = entry.get("title", ""), entry.get("origin", "")
             tune = parse_melody(entry.get("notes", ""), id, *labels)
+            require_pitches(tune)
             tunes.append(_with_metre(tune, entry["notes"], str(entry.get("metre"))))
         except InputError as fault:
             tunes.append(Skipped(id, str(fault)))

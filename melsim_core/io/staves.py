@@ -11,6 +11,7 @@ from melsim_core.io.bars import written_bars
 from melsim_core.io.score import Part, Score
 from melsim_core.limits import NOTES, within
 
+TICKS = 2**8 * 3**3 * 5**2 * 7 * 11 * 13  # in a beat. Rounding to them makes sums of tuplets exact.
 MOST_TIMES = 16  # that a repeat is played
 
 
@@ -88,4 +89,4 @@ def _joined(notes: Iterable[Written]) -> np.ndarray:
         row[1] = end
         if tied:
             held.setdefault((pitch, round(end, 4)), []).append(row)
-    return np.array(rows).reshape(-1, 4).round(9)
+    return (np.array(rows).reshape(-1, 4) * TICKS).round() / TICKS

@@ -1,7 +1,7 @@
 """From notes that may sound together to lines of one at a time. Notes are rows like `Note`."""
 
 from bisect import bisect_left
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -25,8 +25,27 @@ def top_line(notes: ArrayLike) -> Melody:
     """The highest note of each chord, without the lower notes that move while it is held."""
     rows = np.asarray(notes)[:, :3]
     rows = rows[np.lexsort(rows.T[::-1])]
-    if (rows[:-1, 1] <= rows[1:, 0] + 1e-6).all():
-        return _melody(rows)
+    return _melody(rows if (rows[:-1, 1] <= rows[1:, 0] + 1e-6).all() else _tune(rows))
+
+
+def split_voices(notes: np.ndarray) -> list[Melody]:
+    """Lines that hold every note between them: the top line, and then the others from the top."""
+    rows = notes[np.lexsort(notes.T[2::-1]), :3]
+    lines = [_tune(rows)]
+    others = set(map(Note._make, rows.tolist())) - set(lines[0])
+    for note in sorted(others, key=lambda note: (-note.pitch, note.onset)):
+        for line in lines[1:]:
+            k = bisect_left(line, note)
+            around = [*line[k - 1 : k], note, *line[k : k + 1]]
+            if all(_follows(*pair) for pair in pairwise(around)):
+                line.insert(k, note)
+                break
+        else:
+            lines.append([note])
+    return [_melody(line) for line in lines]
+
+
+def _tune(rows: np.ndarray) -> list[Note]:
     line: list[Note] = []
     upper: set[Note] = set()  # those that sound above another
     for note in map(Note._make, rows.tolist()):
@@ -38,27 +57,10 @@ def top_line(notes: ArrayLike) -> Melody:
             upper.add(last)
         else:
             line.append(note)
-    tune = [note for note in line if note in upper]
-    if len(tune) > len(line) / 4:
-        line = _without_accompaniment(line, tune)
-    return _melody(line)
-
-
-def split_voices(notes: np.ndarray) -> list[Melody]:
-    """Lines that hold every note between them. Higher notes get the first line with room."""
-    lines: list[list[Note]] = []
-    notes = notes[np.lexsort((notes[:, 0], -notes[:, 2])), :3]
-    for note in map(Note._make, notes.tolist()):
-        for line in lines:
-            k = bisect_left(line, note)
-            if all(
-                _follows(*pair) for pair in pairwise([*line[k - 1 : k], note, *line[k : k + 1]])
-            ):
-                line.insert(k, note)
-                break
-        else:
-            lines.append([note])
-    return [_melody(line) for line in lines]
+    above = np.array([note in upper for note in line])
+    if above.mean() <= 1 / 4:
+        return line
+    return list(compress(line, ~_accompanying(np.array(line), above, rows[:, 2])))
 
 
 def _follows(first: Note, second: Note) -> bool:
@@ -71,12 +73,18 @@ def _melody(line: ArrayLike) -> Melody:
     return Melody(pitches, np.minimum(ends, np.append(onsets[1:], np.inf)) - onsets, onsets)
 
 
-def _without_accompaniment(line: list[Note], upper: list[Note]) -> list[Note]:
-    """Drop what shows through the tune's rests: notes more than an octave below where it lies."""
-    onsets, _, pitches = np.array(upper).T
-    windows = sliding_window_view(np.pad(pitches, NEARBY, "reflect"), 2 * NEARBY + 1)
-    middle = np.interp([note.onset for note in line], onsets, np.median(windows, axis=1))
-    return [note for note, pitch in zip(line, middle, strict=True) if note.pitch >= pitch - 12]
+def _accompanying(line: np.ndarray, above: np.ndarray, played: np.ndarray) -> np.ndarray:
+    """Which notes of the line only show through the tune's rests.
+
+    They lie over an octave below the tune; or over a fifth, alone, on a key that is mostly covered.
+    """
+    onsets, _, pitches = line.T
+    keys = pitches.astype(int)
+    covered = np.bincount(played.astype(int))[keys] > 2 * np.bincount(keys)[keys]
+    tune = above & ~covered if (above & ~covered).sum() > above.sum() / 2 else above
+    windows = sliding_window_view(np.pad(pitches[tune], NEARBY, "reflect"), 2 * NEARBY + 1)
+    middle = np.interp(onsets, onsets[tune], np.median(windows, axis=1))
+    return pitches < middle - np.where(covered & ~above, 7, 12)
 
 
 def _covers(held: Note, note: Note) -> bool:

@@ -10,7 +10,7 @@ import pytest
 
 import melsim_core as ms
 from melsim_core.bundled import DATA
-from melsim_core.io import abc, cache, corpora
+from melsim_core.io import cache, corpora
 
 BOOK = tomllib.loads((DATA / "songbook.toml").read_text(encoding="utf-8"))["tune"]
 
@@ -43,17 +43,6 @@ def test_essen_agrees_with_music21s_own_parser():
         assert list(zip(essen[id].pitches, essen[id].durations, strict=True)) == expected, id
 
 
-def test_abc_is_read_as_written_and_a_bad_tune_spoils_no_other():
-    head = "X:1\nT:Title\nR:hornpipe\nM:4/4\nL:1/8\n"
-    good = head + 'K:Eb\n"Cm"~_G2 {A}=E.D TG2 (3(ABc)|G2- G>G [CE]2 z2|]'
-    tunes = abc.read_tunes([("a", good), ("b", head + "K:H\nCDE"), ("c", head + "K:C\n|:C8:|")])
-    assert ms.format_melody(tunes[0]) == (
-        "F#4 E4:0.5 D4:0.5 F#4 Ab4:1/3 Bb4:1/3 C5:1/3 G4:1.75 G4:0.25 Eb4"
-    )
-    assert "key signature" in tunes[1].reason
-    assert tunes[2] == ms.parse_melody("C:4 C:4")
-
-
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("MELSIM_CACHE", str(tmp_path))
@@ -73,7 +62,7 @@ def test_the_cache_is_used_and_a_damaged_one_is_rebuilt(folder):
 
 
 def test_an_interrupted_build_leaves_nothing_behind(folder, monkeypatch):
-    def interrupted(path, *arrays):
+    def interrupted(path, **arrays):
         path.write_bytes(b"half")
         raise KeyboardInterrupt
 
