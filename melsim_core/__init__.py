@@ -7,8 +7,10 @@ from melsim_core.collection import Collection
 from melsim_core.errors import InputError
 from melsim_core.features import represent
 from melsim_core.io.audio import read_pitch_track, read_sound
+from melsim_core.io.export import as_table, write_midi
 from melsim_core.io.hums import load_mir_qbsh
 from melsim_core.io.load import list_parts, load_collection, load_piece, read_melody, read_piece
+from melsim_core.io.queries import load_queries, read_query
 from melsim_core.io.typed import format_melody, parse_melody
 from melsim_core.melody import Melody
 from melsim_core.search import methods as methods
@@ -36,6 +38,7 @@ __all__ = [
     "Singer",
     "Sound",
     "Table",
+    "as_table",
     "bootstrap",
     "compare",
     "evaluate",
@@ -45,6 +48,7 @@ __all__ = [
     "load_collection",
     "load_mir_qbsh",
     "load_piece",
+    "load_queries",
     "method",
     "mrr",
     "parse_melody",
@@ -52,6 +56,7 @@ __all__ = [
     "read_melody",
     "read_piece",
     "read_pitch_track",
+    "read_query",
     "read_sound",
     "represent",
     "split",
@@ -59,4 +64,5 @@ __all__ = [
     "synthesise_hum",
     "top_k",
     "track_pitch",
+    "write_midi",
 ]

@@ -3,11 +3,21 @@
 import argparse
 import io
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 
 import melsim_core as ms
-from melsim_core.commands import DEFAULT_FOLDER, METHOD_HELP, evaluate, lab, search
+from melsim_core.commands import (
+    DEFAULT_FOLDER,
+    METHOD_HELP,
+    evaluate,
+    export,
+    lab,
+    search,
+    worksheets,
+)
+from melsim_core.course.worksheets import KINDS, USUAL
 from melsim_core.search.method import METHODS
 
 
@@ -57,15 +67,22 @@ def _parser() -> argparse.ArgumentParser:
     methods = "\n".join(["methods and their options:", *lines])
     searching, measuring = command(search, methods), command(evaluate, methods)
     for sub in searching, measuring:
-        sub.add_argument("-c", "--collection", default="default", help="a name, a file or a folder")
-        sub.add_argument("--json", action="store_true", help="print JSON instead of a table")
+        sub.add_argument(
+            "-c", "--collection", default="default", help="a name, file, folder or zip"
+        )
+        form = sub.add_mutually_exclusive_group()
+        form.add_argument("--json", action="store_true", help="print JSON instead of a table")
+        form.add_argument("--csv", action="store_true", help="print CSV instead of a table")
     searching.add_argument(
-        "query", nargs="+", help='a MIDI, sound or .pv file, or notes such as "C4 C4 G4 G4 A4"'
+        "query",
+        nargs="+",
+        help='notes such as "C4 C4 G4", Parsons code such as "*RUR", or files, folders and zips',
     )
     searching.add_argument(
         "-m", "--method", help=f'{METHOD_HELP} (default: "hum" for sound, else "local reach=3")'
     )
-    searching.add_argument("--part", type=int, help="which part of a MIDI file, from 1")
+    searching.add_argument("--part", help="which part of a file: its number from 1, or its name")
+    searching.add_argument("--tune", help="which tune of a file: its number from 1, or its title")
     searching.add_argument("--top", type=int, default=10, help="how many tunes to list")
     add = measuring.add_argument
     add(
@@ -74,7 +91,14 @@ def _parser() -> argparse.ArgumentParser:
         action="append",
         help=f"{METHOD_HELP}; repeat it, or list values: gap=-1,-2",
     )
-    add("--queries", type=int, help="how many (default: 200 simulated ones, or every hum)")
+    add(
+        "--queries",
+        metavar="N|PATH",
+        type=lambda text: int(text) if re.fullmatch(r"-?\d+", text) else text,
+        help="a file, folder or zip of your own, or a number (default: 200 simulated, or all hums)",
+    )
+    add("--judgments", metavar="FILE", help="a table of your queries' right answers: query, tune")
+    add("--each", action="store_true", help="list the right answer's rank for each query")
     add(
         "--errors",
         type=float,
@@ -93,4 +117,19 @@ def _parser() -> argparse.ArgumentParser:
         help="track the recordings, in place of the pitch files",
     )
     add("--mid-tune", action="store_true", help="put other notes in front of each song")
+
+    add = command(export, "Open DIR/index.html in a browser.").add_argument
+    add("folder", metavar="DIR", help="where the site goes")
+    add("--lessons", metavar="FOLDER", help="your own notebooks, in place of the course's")
+
+    add = command(worksheets, "Open the files in a browser, and print them.").add_argument
+    add("folder", metavar="DIR", nargs="?", default=".", help="where they go (default: here)")
+    add("--count", type=int, default=1, help="how many different sheets")
+    add("--seed", type=int, default=1, help="the number of the first sheet")
+    add(
+        "--kinds",
+        type=lambda text: text.replace(",", " ").split(),
+        default=USUAL,
+        help=f"any of {','.join(KINDS)} (default: {','.join(USUAL)})",
+    )
     return parser

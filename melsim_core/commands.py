@@ -1,9 +1,9 @@
-"""What `melsim lab`, `melsim search` and `melsim evaluate` do."""
+"""What each of the `melsim` commands does."""
 
 import argparse
 import json
-import math
 import re
+import sys
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, suppress
 from itertools import pairwise
@@ -14,14 +14,19 @@ from typing import Any
 import melsim_core as ms
 from melsim_core.bundled import LESSONS
 from melsim_core.course.folder import copy_lessons
+from melsim_core.course.worksheets import write_worksheets
 from melsim_core.errors import whole
-from melsim_core.io.audio import AUDIO_SUFFIXES
-from melsim_core.io.load import MIDI_SUFFIXES
+from melsim_core.io.export import as_table
 from melsim_core.io.progress import progress
+from melsim_core.io.queries import read_queries
+from melsim_core.io.typed import is_note
 from melsim_core.melody import tidy
 from melsim_core.search.experiments import Sweep
+from melsim_core.search.graded import list_measures
 from melsim_core.search.lecture import lecture_settings, lecture_tables
+from melsim_core.search.parsons import contour_notice, suited
 from melsim_core.search.warm import warm_up
+from melsim_core.track import Sung
 
 METHOD_HELP = 'a method and any options, such as "local gap=-2 features=interval+ioi_ratio"'
 DEFAULT_FOLDER = "~/melsim-lessons"
@@ -50,30 +55,57 @@ def _folder_and_options(words: list[str], flags: Container[str]) -> tuple[str, l
     return DEFAULT_FOLDER, words
 
 
+def export(options: argparse.Namespace) -> None:
+    """Write the course as a static site, which needs no Python and no network."""
+    from melsim_core.course.export import export_site
+
+    print(export_site(Path(options.folder), Path(options.lessons or LESSONS)))
+
+
+def worksheets(options: argparse.Namespace) -> None:
+    """Write printable matrices to fill in by hand, and their answer keys."""
+    written = write_worksheets(Path(options.folder), options.count, options.seed, options.kinds)
+    print(*written, sep="\n")
+
+
 def search(options: argparse.Namespace) -> None:
     """Find the tunes that are most like a query."""
-    query = _query(" ".join(options.query), options.part)
-    usual = "hum" if isinstance(query, ms.PitchTrack) else "local reach=3"
-    method, *others = _methods(options.method or usual)
+    queries = _queries(options.query, options.part, options.tune)
+    chosen, *others = _methods(options.method or "local reach=3")
     if others:
         raise ms.InputError("A search takes one value for each option. To try several, evaluate.")
-    method.check(query)
-    hits = ms.Index(ms.load_collection(options.collection), method).search(query, options.top)
-    pathless = None if options.json else "no path"
-    rows = [
-        [rank, score if score > -math.inf else pathless, tune.title, tune.origin, tune.id]
-        for tune, score, rank in hits
-    ]
-    table = ms.Table(["rank", "score", "title", "origin", "id"], rows)
-    print(json.dumps(table.records(), indent=2) if options.json else table)
+    songs, top = ms.load_collection(options.collection), whole("top", options.top)
+    rows, several = [], len(queries) > 1
+    for query in queries:
+        method = chosen if options.method or isinstance(query, ms.Melody) else ms.method("hum")
+        try:
+            table = as_table(ms.Index(songs, suited(method, query)).search(query, top))
+        except ms.InputError as fault:
+            if not several:
+                raise
+            print(f"{query.id}: {fault}", file=sys.stderr)
+            continue
+        if notice := contour_notice(method, query):
+            print(f"{query.id}: " * several + notice, file=sys.stderr)
+        rows += [[query.id] * several + row for row in table.rows]
+    if not rows:
+        raise ms.InputError("None of the queries could be searched for. Give longer ones.")
+    table = ms.Table(["query"] * several + table.header, rows)
+    if options.json:
+        print(json.dumps(table.records(), indent=2))
+    else:
+        _print(options, table)
 
 
 def evaluate(options: argparse.Namespace) -> None:
     """Measure methods on a set of queries: MRR with its interval, and top-10."""
-    methods = [method for text in options.method or ["local"] for method in _methods(text)]
+    methods = [method for text in options.method or [] for method in _methods(text)]
     if options.lecture and (options.method or options.held_out is not None):
         raise ms.InputError("--lecture has its own settings. Leave out --method and --held-out.")
     songs, queries = _query_set(options)
+    own = isinstance(options.queries, str)
+    sung = own and any(isinstance(query.melody, ms.PitchTrack) for query in queries)
+    methods = methods or [ms.method("hum" if sung else "local")]
     tables: dict[str, ms.Table] = {}
     if options.lecture:
         with _counting(len(lecture_settings()) * len(queries)) as report:
@@ -85,6 +117,10 @@ def evaluate(options: argparse.Namespace) -> None:
         with _counting(len(methods) * len(queries) + 2 * len(held_out)) as report:
             results = ms.sweep(songs, methods, queries, report)
             tables["results"] = results.table()
+            if own and any(len(query.answers) > 1 for query in queries):
+                tables["lists"] = _lists(songs, results)
+            if options.each:
+                tables["each"] = _each(results)
             if held_out:
                 results = ms.sweep(songs, [methods[0], results.best.method], held_out, report)
                 tables["held_out"] = results.table()
@@ -95,16 +131,27 @@ def evaluate(options: argparse.Namespace) -> None:
         records = {name: {"title": t.title, "rows": t.records()} for name, t in tables.items()}
         print(json.dumps(records, indent=2))
     else:
-        print(*tables.values(), sep="\n\n")
+        _print(options, *tables.values())
+
+
+def _print(options: argparse.Namespace, *tables: ms.Table) -> None:
+    print(*(table.csv().rstrip("\n") if options.csv else table for table in tables), sep="\n\n")
 
 
 def _query_set(options: argparse.Namespace) -> tuple[ms.Collection, list[ms.Query]]:
+    own, setting = isinstance(options.queries, str), (options.errors, options.notes)
+    if options.judgments and not own:
+        raise ms.InputError("--judgments are for queries of your own. Give --queries FOLDER.")
+    if own and (options.hums or setting != (1, ms.Singer().notes)):
+        raise ms.InputError("The queries are your own. Leave out --hums, --errors and --notes.")
     if not options.hums:
         if options.singers != "all" or options.recordings or options.mid_tune:
             raise ms.InputError(
                 "--singers, --recordings and --mid-tune are for real hums. Give --hums."
             )
         songs = ms.load_collection(options.collection)
+        if own:
+            return songs, ms.load_queries(options.queries, songs, options.judgments)
         singer = ms.Singer(notes=options.notes).scaled(options.errors)
         count = 200 if options.queries is None else options.queries
         return songs, singer.queries(songs, count, options.seed)
@@ -116,6 +163,18 @@ def _query_set(options: argparse.Namespace) -> tuple[ms.Collection, list[ms.Quer
     if options.queries is not None:
         hums = Random(options.seed).sample(hums, whole("--queries", options.queries, 1, len(hums)))
     return songs, hums
+
+
+def _lists(songs: ms.Collection, results: Sweep) -> ms.Table:
+    measured = [list_measures(ms.Index(songs, r.method), r.queries) for r in results]
+    rows = [[r.method.description, *m.values()] for r, m in zip(results, measured, strict=True)]
+    return ms.Table(["method", *measured[0]], rows, "Counting every right answer")
+
+
+def _each(results: Sweep) -> ms.Table:
+    tables = [(result.method.description, as_table(result)) for result in results]
+    rows = [[method, *row] for method, table in tables for row in table.rows]
+    return ms.Table(["method", *tables[0][1].header], rows, "Query by query")
 
 
 def _paired(results: Sweep) -> ms.Table:
@@ -139,18 +198,33 @@ def _counting(searches: int) -> Iterator[Callable[[ms.Evaluation], None]]:
         yield report
 
 
-def _query(text: str, part: int | None) -> ms.Melody | ms.PitchTrack:
-    """A file if it looks like one, so that a mistyped name is not taken for mistyped notes."""
-    suffix = Path(text).suffix.lower()
-    if not re.fullmatch(r"\.[a-z]\w+", suffix):
-        return ms.parse_melody(text)
-    if suffix in MIDI_SUFFIXES:
-        return ms.read_melody(text, part)
-    if suffix not in (*AUDIO_SUFFIXES, ".pv"):
-        raise ms.InputError(
-            f"{text} is not a kind of file that can be searched for. Give MIDI, sound or .pv."
-        )
-    return ms.read_pitch_track(text)
+def _queries(words: list[str], part: str | None, tune: str | None) -> list[Sung]:
+    """Files if they look like files, so that a mistyped name is not taken for mistyped notes."""
+
+    def is_path(word: str) -> bool:
+        folder = _is_folder(word) and not is_note(word)
+        return folder or bool(re.search(r"\.[a-z]\w+$|^[./]*[^\W\d][^\s:]*/", word.lower()))
+
+    paths = words if all(map(is_path, words)) else [" ".join(words)]
+    if not is_path(paths[0]):
+        if part or tune:
+            raise ms.InputError("--part and --tune choose from a file. Leave them out.")
+        return [ms.parse_melody(paths[0])]
+    queries: list[Sung] = []
+    for path in paths:
+        if not _is_folder(path) and not path.lower().endswith(".zip"):
+            queries.append(ms.read_query(path, part, tune))
+        elif part or tune:
+            raise ms.InputError(f"--part and --tune choose from a file, but {path} holds several.")
+        else:
+            queries += read_queries(path)
+    return queries
+
+
+def _is_folder(text: str) -> bool:
+    with suppress(OSError, RuntimeError):  # typed notes may be too long for a name, or start with ~
+        return bool(text) and Path(text).expanduser().is_dir()
+    return False
 
 
 def _methods(text: str) -> list[ms.Method]:

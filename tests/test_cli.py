@@ -1,7 +1,9 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
+import nbformat
 import pytest
 
 import melsim_core as ms
@@ -43,6 +45,11 @@ def test_search_by_typed_notes_and_by_file(melsim, tmp_path):
         (["search", "C D", "-m", "local gap=nan"], "nan"),
         (["search", "C D", "-m", "local gap"], "has no value"),
         (["search", "C D", "--top", "0"], "top is 0"),
+        (["search", "C D", "--part", "2"], "choose from a file"),
+        (["search", "~x " + "C " * 300], "is not a note"),
+        (["search", "no/folder"], "no file 'no/folder'"),
+        (["evaluate", "--queries", "missing"], "no file or folder 'missing'"),
+        (["evaluate", "--judgments", "a.csv"], "Give --queries"),
         (["evaluate", "--queries", "0"], "count is 0"),
         (["evaluate", "--lecture", "-m", "edit"], "its own settings"),
     ],
@@ -50,6 +57,57 @@ def test_search_by_typed_notes_and_by_file(melsim, tmp_path):
 def test_errors_are_one_clear_line(melsim, arguments, message):
     said = melsim(*arguments)
     assert said.startswith("melsim: ") and message in said and said.count("\n") == 1
+
+
+def test_parsons_code_is_searched_on_contour_and_says_so(capsys):
+    assert cli.main(["search", "*RURURDDRDRDRD", "-c", "songbook", "--json"]) == 0
+    out, err = capsys.readouterr()
+    hits = ms.Index(SONGS, ms.method("local", features="contour")).search(SONGS["twinkle"][:14])
+    assert [row["id"] for row in json.loads(out)] == [hit.melody.id for hit in hits]
+    assert err.count("Matched on contour only") == 1
+
+
+@pytest.fixture
+def own(tmp_path):
+    """A folder of queries: notes, a pitch track and a damaged file."""
+    (folder := tmp_path / "my queries").mkdir()
+    ms.write_midi(SONGS["ode-to-joy"][:12].transposed(3), folder / "first.mid")
+    track = ms.track_pitch(ms.synthesise_hum(SONGS["sakura"]))
+    ms.as_table(track).to_csv(folder / "second.csv")
+    (folder / "third.mid").write_bytes(b"MThd")
+    return folder
+
+
+def test_search_takes_a_folder_or_several_files(melsim, own):
+    found = melsim("search", own, "--top", 1, "--json")
+    assert [(row["query"], row["id"]) for row in found] == [
+        ("first", "ode-to-joy"),
+        ("second", "sakura"),
+    ]
+    assert melsim("search", own / "first.mid", own / "second.csv", "--top", 1, "--json") == found
+    assert melsim("search", own / "first.mid", "--csv").startswith("rank,score,title,origin,id\n1,")
+
+
+def test_evaluate_takes_queries_and_judgments(melsim, own):
+    table = own / "answers.csv"
+    table.write_text("query;tune;grade\nfirst.mid;Ode to Joy;1\n;twinkle;2\nsecond;sakura;1")
+    out = melsim("evaluate", "--queries", own, "--judgments", table, "--each", "--json")
+    assert [(row["method"], row["MRR"]) for row in out["results"]["rows"]] == [("hum", 1)]
+    assert [row["query"] for row in out["each"]["rows"]] == ["first", "second"]
+    scores = ms.Index(SONGS, "hum").scores(ms.read_query(own / "first.mid"))
+    place = ms.rank_of(scores, SONGS.position("twinkle")).first
+    assert out["lists"]["rows"][0]["MAP"] == pytest.approx((1 + (1 + 2 / place) / 2) / 2)
+    assert "right answers are not known" in melsim("evaluate", "--queries", own / "first.mid")
+
+
+def test_worksheets_and_export(tmp_path, capsys):
+    assert cli.main(["worksheets", str(tmp_path), "--count", "2", "--kinds", "edit,dtw"]) == 0
+    sheets, keys = map(Path, capsys.readouterr().out.splitlines())
+    assert sheets.read_text("utf-8").count("Time warping") == 2 and keys.parent == tmp_path
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("6 * 7007")])
+    nbformat.write(notebook, tmp_path / "mine.ipynb")
+    assert cli.main(["export", str(tmp_path / "site"), "--lessons", str(tmp_path)]) == 0
+    assert "42042" in Path(capsys.readouterr().out.strip()).read_text("utf-8")
 
 
 def test_evaluate_sweeps_holds_out_and_compares(melsim):
