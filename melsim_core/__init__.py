@@ -16,6 +16,7 @@ from melsim_core.melody import Melody
 from melsim_core.search import methods as methods
 from melsim_core.search.evaluation import Evaluation, Query, evaluate
 from melsim_core.search.experiments import compare, grid, split, sweep
+from melsim_core.search.families import all_pairs, evaluate_families
 from melsim_core.search.index import Index
 from melsim_core.search.measures import Rank, bootstrap, mrr, rank_of, top_k
 from melsim_core.search.method import Method, Option, method
@@ -39,9 +40,11 @@ __all__ = [
     "Sound",
     "Table",
     "as_table",
+    "all_pairs",
     "bootstrap",
     "compare",
     "evaluate",
+    "evaluate_families",
     "format_melody",
     "grid",
     "list_parts",

@@ -1,7 +1,7 @@
 """How good a search is. Ties never flatter: each measure is its mean over all their orders."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -86,14 +86,29 @@ def top_k(ranks: Iterable[AnyRank], k: int = 10) -> float:
 
 
 def bootstrap(
-    values: ArrayLike, level: float = 0.95, seed: int = 0, resamples: int = 2000
+    values: ArrayLike,
+    level: float = 0.95,
+    seed: int = 0,
+    resamples: int = 2000,
+    groups: Sequence[Hashable] | None = None,
 ) -> tuple[float, float]:
-    """A confidence interval for the mean: the middle of the means of many resamples."""
+    """A confidence interval for the mean: the middle of the means of many resamples.
+
+    Values with the same label in `groups` are drawn together.
+    """
     values, tail = np.asarray(values, dtype=float), (1 - number("level", level, 0, 1)) / 2
     number("The mean", _mean(values))
     random = np.random.default_rng(seed)
     batches = range(math.ceil(whole("resamples", resamples) / 100))  # so that memory stays small
-    means = [random.choice(values, (100, len(values))).mean(axis=1) for _ in batches]
+    totals, sizes = values, np.ones(len(values))
+    if groups is not None:
+        if len(groups) != len(values):
+            raise InputError(f"There are {len(values)} values but {len(groups)} groups. Give one each.")
+        codes = {group: k for k, group in enumerate(dict.fromkeys(groups))}
+        places = [codes[group] for group in groups]
+        totals, sizes = np.bincount(places, values), np.bincount(places)
+    draws = (random.choice(len(totals), (100, len(totals))) for _ in batches)
+    means = [totals[drawn].sum(axis=1) / sizes[drawn].sum(axis=1) for drawn in draws]
     low, high = np.quantile(means, [tail, 1 - tail])
     return float(low), float(high)
 

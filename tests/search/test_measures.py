@@ -45,3 +45,11 @@ def test_the_bootstrap_agrees_with_the_normal_interval():
     margin = 1.96 * values.std() / 20
     expected = values.mean() - margin, values.mean() + margin
     assert ms.bootstrap(values, resamples=20_000) == pytest.approx(expected, abs=0.001)
+
+
+def test_values_of_a_group_are_drawn_together():
+    values = [0.1, 0.9, 0.4, 0.7, 0.2]
+    copies = ms.bootstrap(values * 8, groups="abcde" * 8)
+    assert copies == pytest.approx(ms.bootstrap(values))
+    with pytest.raises(ms.InputError, match="5 values but 2 groups"):
+        ms.bootstrap(values, groups="ab")
