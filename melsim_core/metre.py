@@ -47,7 +47,7 @@ def beat_strengths(notes: Notes) -> np.ndarray:
 
 
 def phrase_positions(notes: Notes) -> np.ndarray:
-    """Each note's position in its phrase: as marked, or else estimated from long notes and rests."""
+    """Each note's place in its phrase: as marked, or else estimated from long notes and rests."""
     times = ioi(notes)
     rests = notes.durations < 0.75 * times  # a note that is merely detached is no rest
     return _filled(notes, "phrase_positions", lambda span: _phrases(times[span], rests[span]))

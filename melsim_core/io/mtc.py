@@ -14,7 +14,7 @@ import numpy as np
 from melsim_core.collection import Collection, Skipped
 from melsim_core.errors import InputError
 from melsim_core.io.cache import folder
-from melsim_core.limits import UNPACKED_BYTES, read_bytes, within
+from melsim_core.limits import FILE_BYTES, read_bytes, within
 from melsim_core.melody import Melody
 
 NAME = "MTC-ANN-2.0.1_sequences-1.0.jsonl.gz"
@@ -49,15 +49,16 @@ def read_mtc(path: Path) -> Collection:
     text = read_bytes(path)
     if text.startswith(b"\x1f\x8b"):  # some browsers unpack a download and keep its name
         try:
-            text = gzip.open(io.BytesIO(text)).read(UNPACKED_BYTES + 1)
+            with gzip.open(io.BytesIO(text)) as file:
+                text = file.read(FILE_BYTES + 1)
         except (OSError, EOFError, zlib.error) as fault:
             raise InputError(f"{path.name} is damaged: {fault}. Download it again.") from None
-        within(path.name, len(text), UNPACKED_BYTES, "bytes once unpacked")
+        within(path.name, len(text), FILE_BYTES, "bytes once unpacked")
     tunes, skipped = [], []
     for place, line in enumerate(text.splitlines(), start=1):
         try:
             tunes += [_melody(json.loads(line))] if line.strip() else []
-        except (ValueError, LookupError, TypeError, ArithmeticError) as fault:
+        except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError) as fault:
             reason = f"It is not a tune as MTCFeatures writes one ({fault!r:.100})."
             skipped.append(Skipped(f"line {place}", reason))
     return Collection(tunes, skipped)

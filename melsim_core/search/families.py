@@ -68,7 +68,9 @@ def family_tree(scores: np.ndarray) -> np.ndarray:
 
     scores = np.array(scores, dtype=float)
     if scores.ndim != 2 or not 2 <= len(scores) == len(scores.T) or np.isnan(scores).any():
-        raise InputError("The scores are not a square of numbers. Give all_pairs of 2 tunes or more.")
+        raise InputError(
+            "The scores are not a square of numbers. Give all_pairs of 2 tunes or more."
+        )
     np.fill_diagonal(scores, np.inf)
     # A tune's place in a row, after the query itself. Tied tunes share the mean of their places.
     rows = zip(np.sort(-scores), -scores, strict=True)
@@ -136,7 +138,7 @@ class Retrieval(NamedTuple):
 
 
 def evaluate_families(index: Index, families: Iterable[Hashable] | None = None) -> Retrieval:
-    """Search with each tune that has a relative. `families` labels the tunes: by default, titles."""
+    """Search with each tune that has a relative. `families` are labels: by default, titles."""
     if not isinstance(index, Index):
         raise InputError("The first argument is not an Index. Give Index(collection, method).")
     tunes = index.collection

@@ -103,7 +103,9 @@ def bootstrap(
     totals, sizes = values, np.ones(len(values))
     if groups is not None:
         if len(groups) != len(values):
-            raise InputError(f"There are {len(values)} values but {len(groups)} groups. Give one each.")
+            raise InputError(
+                f"There are {len(values)} values but {len(groups)} groups. Give one each."
+            )
         codes = {group: k for k, group in enumerate(dict.fromkeys(groups))}
         places = [codes[group] for group in groups]
         totals, sizes = np.bincount(places, values), np.bincount(places)

@@ -20,7 +20,9 @@ from tests.benchmarks.common import data
 
 TUNES = ms.load_collection(data() / "mtc-ann" / NAME)
 FAMILIES = np.array(TUNES.titles)
-START = dict(rhythm_weight=1, beat_weight=1, phrase_weight=1, match=0, gap=-0.5, gap_open=-0.5)
+START = ms.method(
+    "family", rhythm_weight=1, beat_weight=1, phrase_weight=1, match=0, gap=-0.5, gap_open=-0.5
+)
 VALUES = {  # pitch keeps its weight of 1, which sets the scale
     "rhythm_weight": (0, 0.2, 0.4, 0.7, 1, 1.6),
     "beat_weight": (0, 0.4, 0.8, 1, 1.6),
@@ -74,7 +76,7 @@ def cross_validate(essen):
     weight = max((0, 0.25, 0.5, 1, 2), key=on_essen)
     print(f"The weight of motifs, fitted on Essen's namesakes: {weight}")
     for each in weight, 0:
-        start = ms.method("family", **START, motif_weight=each)
+        start = START.replace(motif_weight=each)
         print(f"Held out, motif_weight={each}:", held_out(start), flush=True)
 
 

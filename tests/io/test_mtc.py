@@ -71,7 +71,10 @@ def test_a_bad_line_is_skipped_and_a_cut_file_refused(tmp_path):
     path = tmp_path / "set.jsonl.gz"
     path.write_bytes(LINES + b'{"id": "c"}\n[1]\n{"features": []}\nnot json\n')
     tunes = ms.load_collection(path)
-    assert (len(tunes), [tune.id for tune in tunes.skipped]) == (2, [f"line {k}" for k in range(3, 7)])
+    assert (len(tunes), [tune.id for tune in tunes.skipped]) == (
+        2,
+        [f"line {k}" for k in range(3, 7)],
+    )
     path.write_bytes(PACKED[:-20])
     with pytest.raises(ms.InputError, match="damaged"):
         ms.load_collection(path)

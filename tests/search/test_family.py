@@ -65,7 +65,10 @@ def test_the_score_is_biopythons_alignment_of_the_documented_pair_scores():
         scores.append(peer.score(letters[:m], letters[m:]) / ((m + n) / 2))
     method = ms.method("family", **weights, match=0.3, gap=-0.4, gap_open=-1, keys=15)
     assert method.replace(motif_weight=0).align(query, tune).score == pytest.approx(max(scores))
-    with_motifs = ms.Index([tune, *map(marked, SONGS[:20])], method), ms.Index([tune, *SONGS[:20]], "tfidf")
+    with_motifs = (
+        ms.Index([tune, *map(marked, SONGS[:20])], method),
+        ms.Index([tune, *SONGS[:20]], "tfidf"),
+    )
     total, cosine = (index.scores(query)[0] for index in with_motifs)
     assert cosine > 0 and total == pytest.approx(max(scores) + 0.5 * cosine)
 
@@ -90,7 +93,9 @@ def test_marks_count_in_full_and_estimates_by_their_trust():
 
     plain = ms.Melody(SONGS[0].pitches, SONGS[0].durations)
     assert score(marked(plain), marked(plain), 0) == score(plain, plain, 1) > score(plain, plain, 0)
-    assert score(marked(plain), plain, 0) == score(plain, marked(plain), 0) == score(plain, plain, 0)
+    assert (
+        score(marked(plain), plain, 0) == score(plain, marked(plain), 0) == score(plain, plain, 0)
+    )
 
 
 def test_the_matrix_names_the_tune_in_the_querys_key():
@@ -129,7 +134,10 @@ def test_a_tune_is_not_its_own_relative_and_a_lone_one_is_no_query():
 
 def test_all_pairs_are_the_same_in_other_processes_and_threads():
     songs = SONGS[:40]
-    with ProcessPoolExecutor(1, get_context("spawn")) as processes, ThreadPoolExecutor(3) as threads:
+    with (
+        ProcessPoolExecutor(1, get_context("spawn")) as processes,
+        ThreadPoolExecutor(3) as threads,
+    ):
         for method in "family", ms.method("local", gap=-2):
             rows = [ms.Index(songs, method).scores(song).tolist() for song in songs]
             for executor in None, processes, threads:
