@@ -81,9 +81,9 @@ def test_key_and_tempo_change_nothing(id, semitones, times):
 
 
 def test_a_short_query_is_a_part_and_is_found_mid_tune():
-    index = ms.Index(SONGS, "family")
+    index = ms.Index(SONGS, ms.method("family", motif_weight=0))
     queries = [ms.Query(song[9:25].transposed(3), song.id) for song in SONGS if len(song) > 25]
-    whole = ms.Index(SONGS, ms.method("family", extent="whole"))
+    whole = ms.Index(SONGS, index.method.replace(extent="whole"))
     assert ms.evaluate(index, queries).mrr > 0.95 > ms.evaluate(whole, queries).mrr
 
 
