@@ -2,6 +2,7 @@
 
 import math
 import unicodedata
+from array import array
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -19,7 +20,8 @@ T = TypeVar("T")
 class Notes(NamedTuple):
     """Melodies end to end: melody k is the notes from offsets[k] up to offsets[k + 1].
 
-    An optional column is None if no melody has it, and else NaN throughout those that lack it.
+    Pitches are 16-bit integers if all are whole. An optional column is None if no melody has it,
+    and else NaN throughout those that lack it.
     """
 
     pitches: np.ndarray
@@ -35,17 +37,27 @@ class Notes(NamedTuple):
         return cls(melody.pitches, melody.durations, melody.onsets, offsets, **optional)
 
     @classmethod
-    def joined(cls, parts: Sequence["Notes"]) -> "Notes":
-        pitches, durations, onsets = (
-            np.concatenate([np.empty(0), *(part[column] for part in parts)]) for column in range(3)
-        )
-        lengths = np.concatenate([[0], *(np.diff(part.offsets) for part in parts)])
-        optional = {
-            name: np.concatenate([part.column(name) for part in parts])
-            for name in OPTIONAL_COLUMNS
-            if any(getattr(part, name) is not None for part in parts)
-        }
-        return cls(pitches, durations, onsets, lengths.cumsum(), **optional)
+    def joined(cls, parts: Iterable["Notes"]) -> "Notes":
+        """The parts end to end. The columns grow in place, so the parts need not exist together."""
+        offsets = array("q", [0])
+        columns: dict[str, Any] = dict(pitches=array("h"), durations=array("d"), onsets=array("d"))
+        for part in parts:
+            if part.pitches.dtype == float and columns["pitches"].typecode == "h":
+                columns["pitches"] = array("d", columns["pitches"])
+            for name in part.columns.keys() - columns.keys():
+                columns[name] = array("f", [math.nan]) * offsets[-1]
+            for name, column in columns.items():
+                column.frombytes(part.column(name).astype(column.typecode).tobytes())
+            offsets.extend((part.offsets[1:] + offsets[-1]).tolist())
+        arrays = {name: np.asarray(column) for name, column in columns.items()}
+        return cls(offsets=np.asarray(offsets, np.int64), **arrays)
+
+    def batches(self, size: int = 10_000) -> Iterator["Notes"]:
+        """Views of `size` melodies at a time, for work whose scratch arrays should stay small."""
+        for first in range(0, max(len(self.offsets) - 1, 1), size):
+            offsets = self.offsets[first : first + size + 1]
+            views = {name: each[offsets[0] : offsets[-1]] for name, each in self.columns.items()}
+            yield Notes(offsets=offsets - offsets[0], **views)
 
     @property
     def columns(self) -> dict[str, np.ndarray]:
@@ -85,11 +97,14 @@ class Collection(Sequence[Melody]):
                 f"A collection is a list of melodies, not {melodies!r}. "
                 "To load one by name or path, use load_collection."
             )
-        tunes = [as_melody("collection's item", melody) for melody in melodies]
-        for tune in tunes:
-            require_pitches(tune)
-        labels = [(tune.id, tune.title, tune.origin) for tune in tunes]
-        self._hold(Notes.joined([Notes.of(tune) for tune in tunes]), labels, skipped)
+        labels = []
+
+        def taken(melody: Melody) -> Notes:
+            require_pitches(as_melody("collection's item", melody))
+            labels.append((melody.id, melody.title, melody.origin))
+            return Notes.of(melody)
+
+        self._hold(Notes.joined(map(taken, melodies)), labels, skipped)
 
     @classmethod
     def from_notes(

@@ -19,7 +19,7 @@ NEVER = 30_000
 INSIDE, NOTE, OPENING = range(3)  # a tune's frame holds its pitch, with one of these in 2 low bits
 PITCH, WEIGHT, GAIN, EXTRA, MISSED = range(5)  # the columns of a hum's frames
 
-Cost = Any  # one number, or a vector of 64
+Cost = Any  # one number, or a vector of 32
 
 
 class Prices(NamedTuple):
@@ -43,7 +43,7 @@ def moves(extra: Cost, missed: Cost, warp: Cost, onset: Cost, before: Cost) -> t
 
 @njit(cache=True)
 def advance(frame: np.ndarray, tune: Any, onsets: Any, prices: Prices, D: Any, K: Any) -> None:
-    """Move the costs D and the keys K on by one frame of the hum, for 64 tunes at once."""
+    """Move the costs D and the keys K on by one frame of the hum, for 32 tunes at once."""
     n = np.int16
     pitch, weight, gain, extra, missed = frame
     zero, never = spread(n(0)), spread(n(NEVER))

@@ -1,4 +1,4 @@
-"""Tunes packed side by side, so that a scan can work on 64 of them at once."""
+"""Tunes packed side by side, so that a scan can work on 32 of them at once."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from melsim_core.match.simd import LANES
 
 
 class Lanes(NamedTuple):
-    """Tunes sorted by length and cut into blocks of 64, so that little of a block is padding."""
+    """Tunes sorted by length and cut into blocks of 32, so that little of a block is padding."""
 
     symbols: np.ndarray  # [feature, column, lane]: the blocks end to end
     starts: np.ndarray  # [block]: its first column

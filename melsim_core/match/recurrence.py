@@ -11,11 +11,11 @@ import numpy as np
 from numba import njit
 
 from melsim_core.match.lanes import Lanes
-from melsim_core.match.simd import LANES, load, rows, spread, store
+from melsim_core.match.simd import LANES, load, look_up, rows, spread, store
 
 GLOBAL, SUBSTRING, LOCAL, HYBRID = range(4)  # hybrid: both start together, and may stop anywhere
 
-Score = Any  # one number, or a vector of 64
+Score = Any  # one number, or a vector of 32
 
 
 @njit(cache=True)
@@ -91,7 +91,7 @@ def scan(
     mode: int,
     scores: np.ndarray,
 ) -> None:
-    """Write each tune's score to `scores`. This is `fill` for 64 tunes at once, keeping one column.
+    """Write each tune's score to `scores`. This is `fill` for 32 tunes at once, keeping one column.
 
     A query repeats itself, so each of its distinct symbols is scored once a column: element i is
     the symbol kinds[query[i]]. If there is a table, table[kind, symbol] replaces the grades, and
@@ -111,33 +111,23 @@ def scan(
         store(so_far, 0, best)
         for j in range(1, lanes.lengths[block, 0] + 1):
             column = lanes.starts[block] + j - 1
-            for kind in range(len(table)):
-                for lane in range(LANES):
-                    pairs[kind, lane] = table[kind, np.uint32(symbols[0, column, lane])]
-                for f in range(1, len(symbols)):
-                    for lane in range(LANES):
-                        pairs[kind, lane] += table[kind, np.uint32(symbols[f, column, lane])]
-            for f in range(len(grades)):
-                tune, grade = load(symbols[f], column), grades[f]
-                for kind in range(len(kinds)):
-                    pair = graded(kinds[kind, f], tune, grade)
+            for f in range(len(symbols)):
+                tune = load(symbols[f], column)
+                for kind in range(len(table)):
+                    pair = look_up(table, kind, tune)
+                    store(pairs, kind, pair + load(pairs, kind) if f else pair)
+                for kind in range(0 if len(table) else len(kinds)):
+                    pair = graded(kinds[kind, f], tune, grades[f])
                     store(pairs, kind, pair + load(pairs, kind) if f else pair)
 
             deletion = load(pairs, len(kinds)) + gaps.deletions[j - 1]
             diagonal, skipped = load(H, 0), skipped + deletion
-            here = diagonal if mode in (SUBSTRING, LOCAL) else skipped
-            store(H, 0, here)
-            inserting, top = here + gaps.opening, floor
-            for i in range(1, m + 1):
-                above, left, next_diagonal = here, load(H, i), load(H, i)
-                gains = load(pairs, query[i - 1]), load(insertions, i - 1), deletion
-                if gaps.opening:
-                    above, inserting = affine(above, inserting, gaps.opening, gains[1])
-                    left, running = affine(left, load(deleting, i), gaps.opening, deletion)
-                    store(deleting, i, running)
-                here = cell(diagonal, above, left, gains, floor)
-                store(H, i, here)
-                diagonal, top = next_diagonal, max(top, here)
+            store(H, 0, diagonal if mode in (SUBSTRING, LOCAL) else skipped)
+            state = H, deleting, pairs, insertions
+            if gaps.opening:  # the same call twice, so that the usual case is compiled on its own
+                here, top = descend(query, state, diagonal, deletion, floor, gaps.opening)
+            else:
+                here, top = descend(query, state, diagonal, deletion, floor, None)
 
             # The score if the tune ended here: the last cell, the last row's best, or the best.
             best = here if mode == GLOBAL else max(best, here if mode == SUBSTRING else top)
@@ -145,3 +135,24 @@ def scan(
         for lane in range(LANES):
             if lanes.tunes[block, lane] >= 0:
                 scores[lanes.tunes[block, lane]] = so_far[lanes.lengths[block, lane], lane]
+
+
+@njit(cache=True, forceinline=True)
+def descend(
+    query: np.ndarray, state: Any, diagonal: Score, deletion: Score, floor: Score, opening: Any
+) -> tuple[Score, Score]:
+    """Overwrite the column H with the next one. Returns its last cell, and its best."""
+    H, deleting, pairs, insertions = state
+    here, top = load(H, 0), floor
+    inserting = here if opening is None else here + opening
+    for i in range(1, len(query) + 1):
+        above, left, next_diagonal = here, load(H, i), load(H, i)
+        gains = load(pairs, query[i - 1]), load(insertions, i - 1), deletion
+        if opening is not None:
+            above, inserting = affine(above, inserting, opening, gains[1])
+            left, running = affine(left, load(deleting, i), opening, deletion)
+            store(deleting, i, running)
+        here = cell(diagonal, above, left, gains, floor)
+        store(H, i, here)
+        diagonal, top = next_diagonal, max(top, here)
+    return here, top

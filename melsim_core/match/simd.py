@@ -1,6 +1,6 @@
-"""A numba type for 64 integers that are added and compared at once.
+"""A numba type for 32 integers that are added and compared at once.
 
-With it, `a + b` and `max(a, b)` mean the same for 64 tunes as for one, so a cell rule is written
+With it, `a + b` and `max(a, b)` mean the same for 32 tunes as for one, so a cell rule is written
 once. LLVM turns each operation into the processor's vector instructions. (Left to find the
 vectors in a loop over lanes, the compiler is slower, and a small edit can make it give up.)
 This file is plumbing: no algorithm depends on reading it.
@@ -13,10 +13,9 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_jitable, register_model
 
-LANES = 64
+LANES = 32  # with 64, a processor without AVX-512 runs out of registers
 
 
 class Vector(types.Type):
@@ -37,7 +36,7 @@ class VectorModel(models.PrimitiveModel):
 
 def _address(context: Any, builder: Any, kind: Any, array: Any, row: Any) -> Any:
     struct = context.make_array(kind)(context, builder, array)
-    first = cgutils.get_item_pointer(context, builder, kind, struct, [row, row.type(0)])
+    first = builder.gep(struct.data, [builder.mul(row, row.type(LANES))])
     return builder.bitcast(first, Vector(kind.dtype).llvm.as_pointer())
 
 
@@ -59,6 +58,24 @@ def store(typing: Any, array: Any, row: Any, vector: Any) -> Any:
         builder.store(args[2], _address(context, builder, array, *args[:2]), align=1)
 
     return types.none(array, types.intp, Vector(array.dtype)), emit
+
+
+@intrinsic
+def look_up(typing: Any, table: Any, row: Any, places: Any) -> Any:
+    """table[row, place] for the place in each lane, given a contiguous table."""
+    result = Vector(table.dtype)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        struct, found = context.make_array(table)(context, builder, args[0]), result.llvm(None)
+        first = builder.gep(
+            struct.data, [builder.mul(args[1], builder.extract_value(struct.shape, 1))]
+        )
+        for lane in map(ir.IntType(32), range(LANES)):
+            value = builder.load(builder.gep(first, [builder.extract_element(args[2], lane)]))
+            found = builder.insert_element(found, value, lane)
+        return found
+
+    return (result(table, types.intp, places), emit) if table.layout == "C" else None
 
 
 def _widened(builder: Any, value: Any, to: Vector) -> Any:

@@ -12,7 +12,7 @@ from numba import njit
 from melsim_core.match.lanes import Lanes
 from melsim_core.match.simd import LANES, load, rows, spread, store
 
-Cost = Any  # one number, or a vector of 64
+Cost = Any  # one number, or a vector of 32
 
 
 class Move(NamedTuple):
@@ -61,7 +61,7 @@ def warp(query: np.ndarray, tune: np.ndarray, rules: Rules) -> np.ndarray:
 
 @njit(cache=True, nogil=True)
 def scan(query: np.ndarray, lanes: Lanes, scale: Cost, rules: Rules, costs: np.ndarray) -> None:
-    """Lower each tune's entry in `costs` to its cost, if that is less: `warp`, for 64 at once.
+    """Lower each tune's entry in `costs` to its cost, if that is less: `warp`, for 32 at once.
 
     The tunes' values are multiplied by `scale`. Only the last three columns of D are kept.
     """

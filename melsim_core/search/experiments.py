@@ -1,21 +1,24 @@
 """Honest experiments: try a grid of settings, hold queries out, and compare in pairs."""
 
 from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from threading import Event
 from typing import Any
 
 import numpy as np
 
-from melsim_core.collection import as_collection
+from melsim_core.collection import Collection, as_collection
 from melsim_core.errors import InputError, number, whole
 from melsim_core.melody import Melody
 from melsim_core.search.evaluation import Evaluation, Query, as_queries, evaluate
 from melsim_core.search.index import Index
-from melsim_core.search.measures import bootstrap
+from melsim_core.search.measures import Rank, bootstrap
 from melsim_core.search.method import Method
 from melsim_core.search.method import method as named
+from melsim_core.search.threads import farmed_out
 from melsim_core.table import Table
 
 
@@ -58,15 +61,31 @@ def sweep(
     queries: Iterable[Query],
     report: Callable[[Evaluation], object] | None = None,
     cancel: Event | None = None,
+    executor: Executor | None = None,
 ) -> Sweep:
-    """Evaluate each method in turn. `report` and `cancel` are as for `evaluate`."""
+    """Evaluate each method in turn. `report` and `cancel` are as for `evaluate`.
+
+    With an `executor`, each method is a job for one of its workers, and is reported when done.
+    """
     tunes, queries, results = as_collection(collection), as_queries(queries), Sweep()
+    if executor is not None:
+        settings = [named(method) for method in methods]
+        done = farmed_out(executor, partial(_ranks, tunes, queries), settings, cancel)
+        for ranks, setting in zip(done, settings, strict=False):
+            results.append(Evaluation(setting, queries, ranks, len(queries)))
+            if report:
+                report(results[-1])
+        return results
     for method in methods:
         result = evaluate(Index(tunes, method), queries, report, cancel)
         if not result.complete:
             break
         results.append(result)
     return results
+
+
+def _ranks(tunes: Collection, queries: tuple[Query, ...], method: Method) -> tuple[Rank, ...]:
+    return evaluate(Index(tunes, method, threads=1), queries).ranks
 
 
 def split(

@@ -20,7 +20,7 @@ class Packing:
 
 def packed(notes: Notes, packing: Packing) -> tuple[Lanes, list[Any]]:
     representation = packing.representation
-    symbols, alphabet = representation.encode(notes), []
+    symbols, alphabet = np.concatenate([*map(representation.encode, notes.batches())]), []
     if packing.coded:
         real = np.ones(len(symbols), bool)  # a lagging note's value is no part of the alphabet
         real[notes.offsets[notes.offsets < len(symbols)]] = not representation.lag

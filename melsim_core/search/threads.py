@@ -1,14 +1,19 @@
 """Sharing work among the processor's cores. The compiled scans let go of Python's lock."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor, wait
+from threading import Event
+from typing import Any, TypeVar
 
 import numba
 
 from melsim_core.match.lanes import Lanes
 
+T = TypeVar("T")
+
 CORES: int = numba.config.NUMBA_NUM_THREADS
 CELLS_PER_THREAD = 10_000_000  # less work than this is done before a new thread has started
+CELLS_AT_ONCE = 100_000_000  # compiled code notices no interrupt, so it comes back this often
 
 
 def share(work: Callable[[int], object], parts: int) -> None:
@@ -17,17 +22,42 @@ def share(work: Callable[[int], object], parts: int) -> None:
         for part in range(parts):
             work(part)
         return
-    with ThreadPoolExecutor(parts - 1) as pool:
-        others = [pool.submit(work, part) for part in range(1, parts)]
-        work(0)
-        for other in others:
-            other.result()
+    pool = ThreadPoolExecutor(parts - 1)
+    others = [pool.submit(work, part) for part in range(1, parts)]
+    pool.shutdown(wait=False)  # so that an interrupt need not wait for them
+    work(0)
+    for other in others:
+        other.result()
 
 
 def scan_in_parts(work: Callable[[Lanes], object], lanes: Lanes, rows: int, threads: int) -> None:
     """Give each thread a share of the tunes, if `rows` for each of them is work enough."""
     cells = rows * lanes.symbols[0].size
-    parts = max(1, min(threads, cells // CELLS_PER_THREAD))
+    threads = max(1, min(threads, cells // CELLS_PER_THREAD))
+    parts = threads * (cells // (threads * CELLS_AT_ONCE) + 1)
     shares = [lanes.share(part, parts) for part in range(parts)] if parts > 1 else [lanes]
-    shares = [each for each in shares if len(each.starts)]
-    share(lambda part: work(shares[part]), len(shares))
+    waiting = [each for each in shares if len(each.starts)]
+    try:
+        share(lambda thread: [work(each) for each in waiting[thread::threads] if waiting], threads)
+    finally:
+        waiting.clear()  # after an interrupt, the other threads start nothing more
+
+
+def farmed_out(
+    executor: Executor, work: Callable[[Any], T], jobs: Iterable[Any], cancel: Event | None = None
+) -> Iterator[T]:
+    """`executor.map`, which also stops at an interrupt or at `cancel`, and drops what is left."""
+    futures, cancel = [], cancel or Event()
+    try:
+        for job in jobs:
+            if not cancel.is_set():
+                futures.append(executor.submit(work, job))
+        for future in futures:
+            while not (cancel.is_set() or future.done()):
+                wait([future], timeout=0.1)
+            if cancel.is_set():
+                return
+            yield future.result()
+    finally:
+        for future in futures:
+            future.cancel()

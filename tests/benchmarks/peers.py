@@ -1,9 +1,5 @@
-"""One query against Essen, on one thread, beside other libraries. The scores must agree.
+"""One query against a collection, on one thread, beside other libraries. The scores must agree."""
 
-uv run --group benchmark python -m tests.benchmarks.peers
-"""
-
-import time
 from statistics import median
 
 import edlib
@@ -14,8 +10,11 @@ from dtaidistance import dtw
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 from scoring_matrices import ScoringMatrix
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.preprocessing import normalize
 
 import melsim_core as ms
+from tests.benchmarks.common import fastest, figure, openings
 
 ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"  # pyopal takes few letters, so leaps stop at an octave
 
@@ -35,7 +34,7 @@ def near_miss(a, b):
 
 
 def jobs(tunes):
-    """For each job: our method, the peer's name, and its scores for a query."""
+    """For each job: its name, our method, the peer's name, and the peer's scores for a query."""
     texts, floats = (
         [letters(tune) for tune in tunes],
         [tune.pitches.astype(float) for tune in tunes],
@@ -56,50 +55,77 @@ def jobs(tunes):
         return -np.array(dtw.distance_matrix_fast([pitches, *floats], **options))
 
     return [
-        ("local", "pyopal", lambda q, _: opal.align(q, database)),
-        ("edit", "RapidFuzz", fuzz()),
-        (ms.method("edit", deletion=2, mismatch=2), "RapidFuzz", fuzz(weights=(2, 1, 2))),
+        ("Local alignment", "local", "pyopal", lambda q, _: opal.align(q, database)),
+        ("Edit distance", "edit", "RapidFuzz", fuzz()),
         (
+            "Weighted edit distance",
+            ms.method("edit", deletion=2, mismatch=2),
+            "RapidFuzz",
+            fuzz(weights=(2, 1, 2)),
+        ),
+        (
+            "Substring search",
             ms.method("substring", match=0),
             "edlib",
             lambda q, _: [-edlib.align(q, t, "HW")["editDistance"] for t in texts],
         ),
         (
+            "Your own `substitution`",
             ms.method("local", substitution=near_miss, gap=-2),
             "Biopython",
             lambda q, _: [bio.score(t, q) for t in texts],
         ),
-        (ms.method("dtw", features="pitch"), "dtaidistance", warped),
+        ("DTW", ms.method("dtw", features="pitch"), "dtaidistance", warped),
     ]
 
 
-def fastest(function, *arguments):
-    times = []
-    for _ in range(7):
-        start = time.perf_counter()
-        result = function(*arguments)
-        times.append(time.perf_counter() - start)
-    return min(times) * 1000, [getattr(score, "score", score) for score in result]
+def aligning(tunes, job, method, name, peer):
+    index = ms.Index(tunes, method, threads=1)
+
+    def race(query):
+        ours, scores = fastest(index.scores, query)
+        theirs, expected = fastest(peer, letters(query), query.pitches.astype(float), runs=3)
+        assert scores.tolist() == [getattr(score, "score", score) for score in expected], job
+        return ours, theirs
+
+    return row(job, name, race)
 
 
-def main():
-    tunes = ms.Collection(map(narrowed, ms.load_collection("essen")))
-    long = [tune for tune in ms.load_collection("songbook") if len(tune) >= 60][:5]
-    rows = []
-    for method, name, peer in jobs(tunes):
-        index, cells = ms.Index(tunes, method, threads=1), []
-        for notes in 20, 8, 60:
-            pairs = []
-            for query in (narrowed(tune[:notes]) for tune in long):
-                ours, scores = fastest(index.scores, query)
-                theirs, expected = fastest(peer, letters(query), query.pitches.astype(float))
-                assert scores == expected, name
-                pairs.append((ours, theirs, theirs / ours))
-            ours, theirs, ratio = map(median, zip(*pairs, strict=True))
-            cells += [ours, theirs] * (notes == 20) + [f"{ratio:.1f}×"]
-        rows.append([index.method.description, name, *cells])
-    print(ms.Table(["method", "peer", "our ms", "its ms", "20 notes", "8 notes", "60 notes"], rows))
+def ranking(tunes):
+    """The top ten by TF-IDF. The peer's query vector is made before its clock starts."""
+    index = ms.Index(tunes, "tfidf", threads=1)
+    n = index.method.options["n"]
+    model = TfidfVectorizer(analyzer="char", ngram_range=(n, n), use_idf=False, norm=None)
+    counts = model.fit_transform(map(letters, tunes))
+    idf = np.log(len(tunes) / counts.getnnz(axis=0))
+    postings = normalize(counts.multiply(idf)).T.tocsr()
+
+    def peer(vector):
+        scores = (vector @ postings).toarray()[0]
+        return np.sort(scores[np.argpartition(-scores, 10)[:10]])[::-1]
+
+    def race(query):
+        ours, hits = fastest(index.search, query, runs=30)
+        vector = normalize(model.transform([letters(query)]).multiply(idf)).tocsr()
+        theirs, expected = fastest(peer, vector, runs=30)
+        np.testing.assert_allclose([hit.score for hit in hits], expected, atol=1e-9)
+        return ours, theirs
+
+    return row("TF-IDF, top ten", "scikit-learn", race)
 
 
-if __name__ == "__main__":
-    main()
+def row(job, peer, race):
+    cells = [job, peer]
+    for notes in 20, 8, 60:
+        ours, theirs = np.transpose([race(narrowed(query)) for query in openings(notes)])
+        cells += [figure(median(ours)), figure(median(theirs))] * (notes == 20)
+        cells.append(figure(median(theirs / ours)) + "×")
+    return cells
+
+
+def tables():
+    header = ["Job", "Peer", "Ours, ms", "Its, ms", "Faster, 20 notes", "8 notes", "60 notes"]
+    for name, sources in ("essen", ["essen"]), ("dances", ["oneills", "ryans", "airds"]):
+        tunes = ms.Collection(narrowed(t) for each in sources for t in ms.load_collection(each))
+        rows = [*(aligning(tunes, *job) for job in jobs(tunes)), ranking(tunes)]
+        yield name, ms.Table(header, rows)

@@ -28,7 +28,7 @@ function render({ model, el }) {
       const bars = notes.map((note) => rollNote(scale, note, shared.has(note) ? "match" : `${role} faint`));
       const control = playButton(role === "query" ? "Query" : "Tune", `Play the ${role}`, () => [{ role, notes }], move);
       control.classList.add(role);
-      const label = `The ${role} ${title}, with the notes that the two share in green`;
+      const label = `${title || `The ${role}`}, with the notes that the two share in green`;
       return html("div", { class: "ms-bar" }, control,
         svg("svg", { viewBox: "0 0 760 52", role: "img", "aria-label": label }, rollFrame(scale), lit, bars, head));
     });
