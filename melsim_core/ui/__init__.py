@@ -3,6 +3,7 @@
 from melsim_core.ui.browser import Browser
 from melsim_core.ui.curves import Curves
 from melsim_core.ui.explorer import Explorer
+from melsim_core.ui.histogram import Histogram
 from melsim_core.ui.landscape import Landscape
 from melsim_core.ui.measuring import Ranks, Samples
 from melsim_core.ui.ngrams import NGrams, Shortlist
@@ -18,6 +19,7 @@ __all__ = [
     "Browser",
     "Curves",
     "Explorer",
+    "Histogram",
     "Keyboard",
     "Landscape",
     "NGrams",
