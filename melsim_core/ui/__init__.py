@@ -3,7 +3,9 @@
 from melsim_core.ui.browser import Browser
 from melsim_core.ui.curves import Curves
 from melsim_core.ui.explorer import Explorer
+from melsim_core.ui.families import FamilyTree
 from melsim_core.ui.histogram import Histogram
+from melsim_core.ui.jury import Jury
 from melsim_core.ui.landscape import Landscape
 from melsim_core.ui.measuring import Ranks, Samples
 from melsim_core.ui.ngrams import NGrams, Shortlist
@@ -20,6 +22,8 @@ __all__ = [
     "Curves",
     "Explorer",
     "Histogram",
+    "FamilyTree",
+    "Jury",
     "Keyboard",
     "Landscape",
     "NGrams",

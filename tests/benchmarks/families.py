@@ -8,7 +8,7 @@ With --quick, only the defaults are measured, beside other methods, and timed.
 import sys
 import time
 from collections import Counter
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from Bio import Align
@@ -33,9 +33,12 @@ VALUES = {  # pitch keeps its weight of 1, which sets the scale
 }
 
 
-@cache
+pairs = cache(partial(ms.all_pairs, TUNES))
+
+
 def scores(method):
-    return ms.all_pairs(TUNES, method)
+    """The method's scores, from two parts that many settings share."""
+    return pairs(method.replace(motif_weight=0)) + method.options["motif_weight"] * pairs("tfidf")
 
 
 @cache
