@@ -20,19 +20,17 @@ from tests.benchmarks.common import data
 
 TUNES = ms.load_collection(data() / "mtc-ann" / NAME)
 FAMILIES = np.array(TUNES.titles)
-START = ms.method(
-    "family", rhythm_weight=1, beat_weight=1, phrase_weight=1, match=0, gap=-0.5, gap_open=-0.5
-)
-VALUES = {  # pitch keeps its weight of 1, which sets the scale
+# Pitch keeps its weight of 1, which sets the scale. Between whole tunes a change in `match` is
+# the same as half that change in `gap`, so it stays as it is too.
+VALUES = {
     "rhythm_weight": (0, 0.2, 0.4, 0.7, 1, 1.6),
     "beat_weight": (0, 0.4, 0.8, 1, 1.6),
     "phrase_weight": (0, 0.5, 1, 1.6, 2.4),
-    "match": (-0.2, 0, 0.2, 0.5, 1),
+    "motif_weight": (0, 0.25, 0.5, 1, 2),
     "gap": (-0.1, -0.3, -0.5, -1),
     "gap_open": (0, -0.5, -0.8, -1.4, -2),
 }
-
-
+START = ms.method("family", **{name: 1 if "weight" in name else -0.5 for name in VALUES})
 pairs = cache(partial(ms.all_pairs, TUNES))
 
 
@@ -42,45 +40,36 @@ def scores(method):
 
 
 @cache
-def maps_without(method):
-    """For each family, the MAP of the collection that lacks it. Ties go by collection order."""
+def merits(method):
+    """For each family, MAP plus nearest neighbour in the collection that lacks it."""
     order = np.argsort(-scores(method), kind="stable")
     ranked = FAMILIES[order[order != np.arange(len(order))[:, None]].reshape(len(order), -1)]
-    right, maps = ranked == FAMILIES[:, None], {}
+    right, sums = ranked == FAMILIES[:, None], {}
     for family in set(TUNES.titles):
         places = np.maximum((ranked != family).cumsum(axis=1), 1)
         precisions = (right * right.cumsum(axis=1) / places).sum(axis=1) / right.sum(axis=1)
-        maps[family] = precisions[family != FAMILIES].mean()
-    return maps
+        firsts = (right & (places == 1)).any(axis=1)
+        sums[family] = (precisions + firsts)[family != FAMILIES].mean()
+    return sums
 
 
-def fit(start, merit):
+def fit_without(family):
     """Move one option at a time to its best value, until none moves."""
-    best, before = start, None
+    best, before = START, None
     while best != before:
         before = best
         for name, values in VALUES.items():
-            best = max([best, *(best.replace(**{name: value}) for value in values)], key=merit)
+            tried = [best, *(best.replace(**{name: value}) for value in values)]
+            best = max(tried, key=lambda method: merits(method)[family])
     return best
 
 
-def held_out(start):
-    fits = {f: fit(start, lambda m, f=f: maps_without(m)[f]) for f in dict.fromkeys(TUNES.titles)}
+def cross_validate():
+    fits = {family: fit_without(family) for family in dict.fromkeys(TUNES.titles)}
     for method, count in Counter(fits.values()).most_common():
-        print(f"  {count:2} folds: {method}")
-    rows = (scores(fits[family])[k] for k, family in enumerate(TUNES.titles))
-    return Retrieval.of(enumerate(rows), TUNES.titles)
-
-
-def cross_validate(essen):
-    def on_essen(weight):
-        return ms.evaluate_families(ms.Index(essen, ms.method("family", motif_weight=weight))).map
-
-    weight = max((0, 0.25, 0.5, 1, 2), key=on_essen)
-    print(f"The weight of motifs, fitted on Essen's namesakes: {weight}")
-    for each in weight, 0:
-        start = START.replace(motif_weight=each)
-        print(f"Held out, motif_weight={each}:", held_out(start), flush=True)
+        print(f"{count:2} folds: {method}")
+    rows = (ms.Index(TUNES, fits[tune.title]).scores(tune) for tune in TUNES)
+    print("Held out:", Retrieval.of(enumerate(rows), TUNES.titles), flush=True)
 
 
 def bare(tunes):
@@ -119,8 +108,7 @@ def speed():
 
 
 if __name__ == "__main__":
-    related = namesakes(ms.load_collection("essen"), 3, 31)
     if "--quick" not in sys.argv:
-        cross_validate(related)
-    compare(related)
+        cross_validate()
+    compare(namesakes(ms.load_collection("essen"), 3, 31))
     speed()
