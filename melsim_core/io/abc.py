@@ -8,7 +8,7 @@ from functools import partial
 from melsim_core.collection import Skipped
 from melsim_core.errors import InputError
 from melsim_core.io.abc2midi import Played, marked, play
-from melsim_core.io.abc_file import FIELD, field, split_tunes, typing_fault
+from melsim_core.io.abc_file import FIELD, field, plain, split_tunes, typing_fault
 from melsim_core.io.progress import progress
 from melsim_core.io.score import Part, Score
 
@@ -18,6 +18,7 @@ EXPRESSION = re.compile(
     r'"[^"]*"|![^!|\s]+!|\{[^}]*\}|\+(?:f+|[a-z.()<>]*[h-y][a-z.()<>]*|\d)\+'
     r"|(\[[KLMPV]:[^]]*\])|\[[A-Za-z]:(?![|:])[^]]*\]|\((?!\d)|[)!~.`H-WYh-w]"
 )
+COMMENT = re.compile(r'("[^"]*")|%.*')
 OLD_CHORD = re.compile(r"\+([A-Ga-g\d,'^_=/]+)\+")
 REPEAT_SIGN = re.compile(r"(\[[A-Z]:[^]]*\]|\(\d[\d:]*)|(?:[|:]*[|:]\]?|\[(?=\d))(?:\d[\d,-]*)?")
 # It reads on past most faults, such as a stray tie, but these lose or falsify notes.
@@ -27,7 +28,7 @@ BATCH = 250  # tunes for each run of abc2midi
 
 def read_abc(text: str, name: str, repeats: bool = True) -> dict[str, Score | Skipped]:
     """Each tune of a file, by its X: number."""
-    tunes = list(split_tunes(text))
+    tunes = list(split_tunes(text, name))
     if not tunes:
         raise InputError(f"{name} has no ABC tune. Start each with X:1, and its notes with K:C.")
     results: dict[str, Score | Skipped] = {}
@@ -75,7 +76,7 @@ def _score(id: str, tune: str, voices: list[tuple[str, Played]]) -> Score | Skip
     metred = re.fullmatch(r"C\|?|\d+/\d+", field(tune, "M").partition("%")[0].replace(" ", ""))
     bars = voices[0][1].bars if metred and not re.search(r"M: *none", tune) else None
     parts = [Part(name, voice.notes) for name, voice in voices]
-    title, origin = (field(tune, letter) for letter in "TO")
+    title, origin = (plain(field(tune, letter)) for letter in "TO")
     return Score(parts, bars, title, origin, voices[0][1].lines)
 
 
@@ -85,9 +86,11 @@ def _voices(tune: str, repeats: bool) -> list[tuple[str, str]]:
     header = [f"%%propagate-accidentals {rule[-1] if rule else 'pitch'}"]
     settings: dict[str, str] = {}
     body: list[tuple[str | None, str]] = []  # each line's voice: "" is the first, and None all
-    voice, begun = "", False
+    voice, label, begun = "", "", False
     for line in re.sub(r"\[(V:[^]]*)\]", r"\n\1\n", tune).splitlines():
-        line = line.partition("%")[0].rstrip()
+        if label and re.match(r"%%MIDI +channel +10", line):
+            settings[label] = f"{settings.get(label, '')} perc"
+        line = COMMENT.sub(r"\1", line).rstrip()
         if line[:2] == "V:":
             label, _, setting = line[2:].strip().partition(" ")
             settings[label] = f"{settings.get(label, '')} {setting}"
@@ -98,8 +101,13 @@ def _voices(tune: str, repeats: bool) -> list[tuple[str, str]]:
         elif line[0] in ("KLMP" if repeats else "KLM"):
             body.append((None if line[0] == "P" else voice, line)) if begun else header.append(line)
             begun |= line[0] == "K"
+    order = "".join(line[2:] for line in header if line[:2] == "P:")
+    if any(owner is None and line[2:].strip()[:1] not in order for owner, line in body):
+        header = [line for line in header if line[:2] != "P:"]  # a label, not an order of play
     voices = []
     for k, (label, setting) in enumerate((settings or {"": ""}).items()):
+        if re.search(r"[ =]perc\b", setting):
+            continue
         name = re.search(r'\b(?:name|nm)=(?:"([^"]*)"|(\S+))', setting)
         pitch = re.findall(r"(?:transpose|octave)=\S+|(?:clef=)?[a-z]+\d?[+-]8", setting)
         lines = [line for owner, line in body if owner in (None, label) or not (owner or k)]

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NoReturn
@@ -61,6 +61,13 @@ def _shown(name: str) -> bool:
     return name in (".", "..") or not (name.startswith(".") or name.lower() in CLUTTER)
 
 
+def _name(member: ZipInfo) -> str:
+    """A Mac writes its names in UTF-8 without saying so, and zipfile takes them for DOS's."""
+    with suppress(UnicodeError):
+        return member.filename.encode("cp437").decode()
+    return member.filename
+
+
 def _refuse(reason: str) -> NoReturn:
     raise InputError(reason)
 
@@ -75,7 +82,7 @@ class _Archives:
         members = self._archive(path).infolist()
         total = sum(member.file_size for member in members)
         within(f"{path.name}, unpacked,", total, UNPACKED_BYTES, "bytes")
-        named = ((member.filename.replace("\\", "/"), member) for member in members)
+        named = ((_name(member).replace("\\", "/"), member) for member in members)
         return [
             (prefix + name, partial(self._read, path, member))
             for name, member in named

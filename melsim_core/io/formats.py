@@ -68,4 +68,6 @@ def _tune(id: str, found: Score | Melody | Skipped) -> Tune:
         notes = [found.onsets, found.onsets + found.durations, found.pitches, np.zeros(len(found))]
         part = Part("", np.column_stack(notes))
         return Tune(id, Score([part], title=found.title, origin=found.origin, melody=found))
+    if any(((part.notes[:, 2] < 0) | (part.notes[:, 2] > 127)).any() for part in found.parts):
+        return Tune(id, Score([]), "It has a pitch outside MIDI's 0 to 127. Check its octaves.")
     return Tune(id, found, "" if found.parts else "It has no pitched notes. Choose another file.")

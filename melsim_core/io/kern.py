@@ -36,7 +36,7 @@ def read_kern(text: str, name: str, repeats: bool = True) -> Score:
                 raise InputError(f"{name}, line {number}: {fault}. Mend it there.") from None
     if not reader.staves:
         raise InputError(f"{name} has no **kern spine. Start the music with the line **kern.")
-    title = re.search(r"(?m)^!!!OTL[^:]*:(.*)", text)
+    title = re.search(r"!!!OTL[^:]*:([^\r\n]*)", text)
     bars = reader.playing_order() if repeats else reader.bars
     return played(reader.staves[::-1], bars, name, title[1] if title else "")
 

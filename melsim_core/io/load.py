@@ -102,7 +102,10 @@ def load_collection(
         tunes = read_mtc(path)
     else:
         tunes = tunes_in(read_bytes(path), path.name)
-    faults = "".join(f"\n  {tune.id}: {tune.reason}" for tune in tunes.skipped[:5])
+    faults = "".join(
+        f"\n  {reason}" if reason.startswith(id) else f"\n  {id}: {reason}"
+        for id, reason in tunes.skipped[:5]
+    )
     if not tunes:
         raise InputError(f"{path} has no tune that can be read. Give files of notes.{faults}")
     if faults:

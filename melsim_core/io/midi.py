@@ -8,7 +8,9 @@ import numpy as np
 from melsim_core.errors import InputError
 from melsim_core.io import smf
 from melsim_core.io.bars import played_bars
+from melsim_core.io.rows import as_text
 from melsim_core.io.score import Part, Score
+from melsim_core.io.voices import TOGETHER
 
 DRUMS = 9  # channel 10, counting from 0
 KIT_BANKS, PITCHED_BANK = (120, 126, 127), 121  # of General MIDI 2 and Yamaha's XG
@@ -25,7 +27,9 @@ def read_midi(data: bytes, name: str) -> Score:
     sequence = smf.read_sequence(data, name)
     places, pitches, starts, stops = smf.paired_notes(sequence)
     onsets = _beats(sequence, starts)
-    ends = np.where(stops < 0, onsets + 1, _beats(sequence, stops))  # never released: one beat
+    ends = _beats(sequence, stops)
+    if (lost := (stops < 0) | (stops <= starts).all()).any():
+        ends[lost] = onsets[lost] + _until_the_next(places, onsets)[lost]
     kits = _kits(sequence)
     kept = (ends > onsets) & ((places % 16 != DRUMS) | (DRUMS not in kits))
     if not kept.any():
@@ -69,6 +73,15 @@ def _beats(sequence: smf.Sequence, ticks: np.ndarray) -> np.ndarray:
     return before[k] + (ticks - changes[k]) / in_a_beat[k]
 
 
+def _until_the_next(places: np.ndarray, onsets: np.ndarray) -> np.ndarray:
+    """How long a note lasts if it is never released: until its part's next, or else a beat."""
+    waits = np.empty(len(onsets))
+    for own in np.split(np.arange(len(places)), np.flatnonzero(np.diff(places)) + 1):
+        times, which = np.unique(onsets[own], return_inverse=True)
+        waits[own] = np.diff(times, append=np.inf)[which]
+    return np.where((waits > TOGETHER / 2) & (waits <= 4), waits, 1)
+
+
 def _kits(sequence: smf.Sequence) -> set[int]:
     """The channels that play a drum kit."""
     kits = {DRUMS: True}
@@ -86,7 +99,8 @@ def _names(sequence: smf.Sequence, places: list[int]) -> list[str]:
     programs = dict(sequence.of(smf.PROGRAM)[::-1][["channel", "key"]].tolist())
     sharing, titles = Counter(place // 16 for place in places), []
     for track, channel in (divmod(place, 16) for place in places):
-        name = " ".join(names.get(track, b"").replace(b"\0", b"").decode(errors="replace").split())
+        raw = names.get(track, b"").replace(b"\0", b"")
+        name = " ".join((raw.decode() if raw.isascii() else as_text(raw)).split())
         family = f" ({FAMILIES[programs[channel] // 8 % 16]})" if channel in programs else ""
         titles.append(name if name and sharing[track] == 1 else f"Channel {channel + 1}{family}")
     return titles

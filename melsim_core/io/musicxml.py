@@ -28,10 +28,14 @@ def read_musicxml(data: bytes, name: str, repeats: bool = True) -> Score:
     except Exception as fault:  # zipfile, expat and music21 raise a dozen kinds between them
         cause = str(fault).rstrip(".") or "it is damaged"
         raise InputError(f"{name} is not readable MusicXML: {cause}. Export it again.") from None
-    bars = max(map(_bars, staves), key=len, default=[])
+    measures = [list(staff.getElementsByClass("Measure")) for staff in staves]
+    bars = _bars(max(measures, key=len, default=[]), _edges(measures))
+    staves = [
+        _staff(staff.partName, own, bars) for staff, own in zip(staves, measures, strict=True)
+    ]
     titles = (root.findtext(path) for path in ("work/work-title", "movement-title"))
     title = ": ".join(dict.fromkeys(text for text in titles if text and text not in UNNAMED))
-    return played([*map(_staff, staves)], [*repeated(bars)] if repeats else bars, name, title)
+    return played(staves, [*repeated(bars)] if repeats else bars, name, title)
 
 
 def _unpacked(data: bytes, name: str) -> bytes:
@@ -52,6 +56,8 @@ def _parsed(root: xml.Element, name: str) -> list[Any]:
     if root.tag != "score-partwise":
         raise InputError(f"{name} holds <{root.tag}>, not a partwise score. Export it as MusicXML.")
     for note in root.iter("note"):
+        if float(note.findtext("duration") or -1) < 0 and note.find("grace") is None:
+            raise ValueError("a note has no <duration>")
         if note.find("cue") is not None:
             note[:] = [xml.Element("rest") if tag.tag == "pitch" else tag for tag in note]
         if note.find("tie") is None:  # some programs only draw their ties
@@ -65,12 +71,25 @@ def _parsed(root: xml.Element, name: str) -> list[Any]:
     return list(importer.stream.parts)
 
 
-def _staff(part: Any) -> Staff:
-    staff = Staff(part.partName if part.partName and part.partName not in UNNAMED else "")
-    for bar in part.getElementsByClass("Measure"):
-        for number, voice in enumerate([*bar.voices, bar]):
+def _edges(staves: list[list[Any]]) -> list[float]:
+    """When each bar starts, and the last ends. A bar is as long as the longest staff makes it.
+
+    music21 times each staff by itself, so one short bar would put it out of step from there on.
+    """
+    edges = [0.0]
+    for k in range(max(map(len, staves), default=0)):
+        bars = [staff[k] for staff in staves if k < len(staff)]
+        sounding = [bar for bar in bars if bar.recurse().notes] or bars
+        edges.append(edges[-1] + max(float(bar.highestTime) for bar in sounding))
+    return edges
+
+
+def _staff(name: str | None, measures: list[Any], bars: list[Bar]) -> Staff:
+    staff = Staff(name if name and name not in UNNAMED else "")
+    for measure, bar in zip(measures, bars, strict=False):
+        for number, voice in enumerate([*measure.voices, measure]):
             for chord in voice.notes:
-                onset = float(bar.offset + chord.offset)
+                onset = bar.start + chord.offset
                 staff.syllables += bool(chord.lyrics)
                 for note in getattr(chord, "notes", [chord]):
                     if note.isNote and chord.quarterLength:
@@ -80,9 +99,7 @@ def _staff(part: Any) -> Staff:
     return staff
 
 
-def _bars(part: Any) -> list[Bar]:
-    measures = list(part.getElementsByClass("Measure"))
-    edges = [*(float(measure.offset) for measure in measures), float(part.highestTime)]
+def _bars(measures: list[Any], edges: list[float]) -> list[Bar]:
     bars, metre = [], (0, 0)
     for k, measure in enumerate(measures):
         if signature := measure.timeSignature:

@@ -1,6 +1,7 @@
 """From the parts of a score to its melody, or to all its voices."""
 
 import re
+from math import log2
 
 import numpy as np
 
@@ -34,52 +35,58 @@ def choices(score: Score) -> list[Part]:
     if len(parts) == 1 or any(part.drums for part in parts):
         return parts
     notes = np.concatenate([part.notes for part in parts])
-    apart = sum(_sounding(part.notes) for part in parts)
-    shortest = min(_sounding(part.notes) for part in parts)
-    return [*parts, Part(IN_TURN, notes)] if apart - _sounding(notes) < shortest / 4 else parts
+    each = [_sounding(part.notes) for part in parts]
+    least = sum(each) - min(each) / 4  # for which they must sound between them
+    in_turn = least < notes[:, 1].max() and least < _sounding(notes)
+    return [*parts, Part(IN_TURN, notes)] if in_turn else parts
 
 
 def pick(parts: list[Part]) -> int:
     """Where the part that is most like a tune stands."""
     if len(parts) == 1 or parts[-1].name == IN_TURN:
         return len(parts) - 1
-    longest = max(_sounding(part.notes) for part in parts)
+    lengths = [_sounding(part.notes) for part in parts]
 
-    def merit(part: Part) -> tuple[bool, bool, float]:
-        backing = bool(BACKING.search(part.name))
-        hints = 12 * part.sung + (-8 if backing else 12 * bool(VOICE.search(part.name)))
-        shape = sum(WEIGHTS[name] * value for name, value in traits(part.notes, longest).items())
-        return not part.drums, bool(MELODY.search(part.name)) and not backing, shape + hints
+    def merit(k: int) -> tuple[bool, bool, float]:
+        name, notes, sung, drums = parts[k]
+        backing = bool(BACKING.search(name))
+        hints = 12 * sung + (-8 if backing else 12 * bool(VOICE.search(name)))
+        found = traits(notes, lengths[k], max(lengths))
+        shape = sum(WEIGHTS[trait] * value for trait, value in found.items())
+        return not drums, bool(MELODY.search(name)) and not backing, shape + hints
 
-    return max(range(len(parts)), key=lambda k: merit(parts[k]))
+    return max(range(len(parts)), key=merit)
 
 
-def traits(notes: np.ndarray, longest: float) -> dict[str, float]:
+def traits(notes: np.ndarray, sounding: float, longest: float) -> dict[str, float]:
     """What tells a tune from a bass, a descant, a drone, chords and figuration."""
-    notes = notes[notes[:, 0].argsort()]
-    onsets, ends, pitches, _ = notes.T
-    firsts = np.flatnonzero(np.diff(onsets, prepend=-1) > TOGETHER / 2)
-    starts, tops = onsets[firsts], np.maximum.reduceat(pitches, firsts)
-    sounding, count = _sounding(notes), len(tops)
-    pace, steps = np.log2(count / sounding), np.abs(np.diff(tops))
+    order = notes[:, 0].argsort()
+    onsets, pitches = notes[:, 0][order], notes[:, 2][order]
+    firsts = np.concatenate([[True], _steps(onsets) > TOGETHER / 2]).nonzero()[0]
+    tops, count = np.maximum.reduceat(pitches, firsts), len(firsts)
+    pace = log2(count / sounding)
+    steady = np.count_nonzero(abs(_steps(_steps(onsets[firsts]))) < TOGETHER)
     return {
-        "height": tops.mean(),
-        "shrill": np.maximum(tops - 76, 0).mean(),
+        "height": tops.sum() / count,
+        "shrill": np.maximum(tops - 76, 0).sum() / count,
         "alone": count / len(notes),
-        "present": np.log2(min(sounding / longest * 2, 1)),
-        "leaps": np.minimum(steps, 12).sum() / count,
+        "present": log2(min(sounding / longest * 2, 1)),
+        "leaps": np.minimum(abs(_steps(tops)), 12).sum() / count,
         "busy": max(pace, 0),
         "slow": max(-pace, 0),
-        "varied": np.log2(min(len(set(tops.tolist())), 6)),
-        "even": max(np.mean(np.abs(np.diff(starts, 2)) < TOGETHER) - 0.8, 0) if count > 16 else 0,
+        "varied": log2(min(len(set(tops.tolist())), 6)),
+        "even": max(steady / (count - 2) - 0.8, 0) if count > 16 else 0,
     }
+
+
+def _steps(values: np.ndarray) -> np.ndarray:
+    return values[1:] - values[:-1]  # np.diff takes several times as long on one part
 
 
 def _sounding(notes: np.ndarray) -> float:
     """For how many beats any of the notes sounds."""
-    onsets, ends = notes[notes[:, 0].argsort(), :2].T
-    reached = np.maximum.accumulate(ends)
-    return reached[-1] - onsets[0] - np.maximum(onsets[1:] - reached[:-1], 0).sum()
+    onsets, ends = np.sort(notes[:, 0]), np.sort(notes[:, 1])
+    return float(ends[-1] - onsets[0] - np.maximum(onsets[1:] - ends[:-1], 0).sum())
 
 
 def chosen(what: str, wanted: int | str, names: list[str], source: str) -> int:
@@ -111,9 +118,11 @@ def melody_of(score: Score, id: str, source: str, part: int | str | None = None)
 
 
 def voices_of(score: Score, id: str) -> list[Melody]:
-    """Every note of every part, in lines of one note at a time."""
+    """Every note of every part but the drums, in lines of one note at a time."""
     voices = []
-    for number, (name, notes, *_) in enumerate(score.parts, start=1):
+    for number, (name, notes, _, drums) in enumerate(score.parts, start=1):
+        if drums and not all(part.drums for part in score.parts):
+            continue
         written = (notes[notes[:, 3] == voice] for voice in np.unique(notes[:, 3]))
         lines = [line for voice in written for line in split_voices(voice)]
         for k, line in enumerate(lines, start=1):

@@ -30,8 +30,8 @@ class Sequence(NamedTuple):
 
     def of(self, kind: int, key: int | None = None) -> np.ndarray:
         """The events of one kind, track by track."""
-        chosen = self.events["kind"] == kind
-        return self.events[chosen if key is None else chosen & (self.events["key"] == key)]
+        events = self.events.take((self.events["kind"] == kind).nonzero()[0])
+        return events if key is None else events[events["key"] == key]
 
     def payloads(self, events: np.ndarray) -> list[bytes]:
         return [self.data[at : at + size] for *_, at, size in events.tolist()]
@@ -70,8 +70,7 @@ def _scan(data: np.ndarray, at: int, in_turn: bool, events: np.ndarray) -> tuple
             tag, size = tag * 256 + data[at + k], size * 256 + data[at + 4 + k]
         at, end = at + 8, at + 8 + size
         if tag == 0x4D54726B:  # MTrk; other chunks are passed over
-            if end > len(data):
-                return count, track, -1
+            cut, end, closed = end > len(data), min(end, len(data)), False
             running, tick = 0, tick if in_turn else 0
             while at < end and count < len(events):
                 wait, at = _number(data, at, end)
@@ -90,10 +89,10 @@ def _scan(data: np.ndarray, at: int, in_turn: bool, events: np.ndarray) -> tuple
                     kind, running, key = status & 0xF0, status, int(data[min(at, end - 1)])
                     at += 1 if kind in (PROGRAM, 0xD0) else 2
                     value = int(data[min(at, end) - 1])
-                if kind == META and key == END_OF_TRACK:
+                if closed := kind == META and key == END_OF_TRACK:
                     break
                 if not status or at > end:
-                    return count, track, min(at, end)
+                    return count, track, -1 if cut else min(at, end)
                 if kind == NOTE_ON and not value:
                     kind = NOTE_OFF
                 if kind in (NOTE_ON, NOTE_OFF, PROGRAM, SYSEX, META) or (
@@ -102,6 +101,8 @@ def _scan(data: np.ndarray, at: int, in_turn: bool, events: np.ndarray) -> tuple
                     for k, field in enumerate((track, tick, kind, status & 15, key, value, size)):
                         events[count, k] = field
                     count += 1
+            if not closed and (cut or (end < len(data) and data[end] != 0x4D)):  # M, of an MTrk
+                return count, track, -1 if cut else end  # its length is wrong, so notes are lost
             track += 1
         at = end
     return count, track, 0
@@ -143,4 +144,4 @@ def paired_notes(sequence: Sequence) -> tuple[np.ndarray, ...]:
 
 def _distinct(numbers: np.ndarray) -> np.ndarray:
     numbers.sort()
-    return numbers[np.diff(numbers, prepend=-1) > 0]
+    return np.concatenate([numbers[:1], numbers[1:][numbers[1:] > numbers[:-1]]])

@@ -58,7 +58,8 @@ def _tune(rows: np.ndarray) -> list[Note]:
         else:
             line.append(note)
     above = np.array([note in upper for note in line])
-    if above.mean() <= 1 / 4:
+    bass = rows[:, 2] < np.median([note.pitch for note in line]) - 12
+    if above.mean() <= 1 / 4 or bass.mean() <= 1 / 8:  # a tune, or one hand: all of it counts
         return line
     return list(compress(line, ~_accompanying(np.array(line), above, rows[:, 2])))
 

@@ -65,6 +65,13 @@ def test_zips_and_links_in_a_folder(folder):
     assert "not a readable zip" in reasons["empty.zip"] and "no file" in reasons["gone.mid"]
 
 
+def test_the_names_in_a_zip_from_a_mac(tmp_path):
+    with ZipFile(path := tmp_path / "a.zip", "w") as archive:
+        archive.writestr("Fr??re.mid", raw(C_D))
+    path.write_bytes(path.read_bytes().replace(b"??", "è".encode()))
+    assert ms.load_collection(path).ids == ("Frère",)
+
+
 def test_a_folder_with_no_tunes(tmp_path):
     with pytest.raises(ms.InputError, match="has no tune"):
         ms.load_collection(tmp_path)

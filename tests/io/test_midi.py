@@ -167,6 +167,25 @@ def test_wrappers_unknown_chunks_and_padding():
     assert heard(data[:14] + chunk(b"XFIH", b"MTrk") + data[14:] + b"\x1a" * 99) == "C4 D4"
 
 
+def test_a_track_of_the_wrong_length_loses_no_note_silently():
+    data = raw(C_D)
+    assert heard(data[:21] + b"\x50" + data[22:]) == heard(data[:-1]) == "C4 D4"
+    assert heard(data[:14] + chunk(b"MTrk", bytes.fromhex(C_D))) == "C4 D4"
+    with pytest.raises(ms.InputError, match="damaged at byte 30"):
+        heard(data[:21] + b"\x08" + data[22:])
+
+
+@pytest.mark.parametrize("release", ["", "00 80{}00"])
+def test_notes_of_no_known_length_last_until_the_next(release):
+    track = " ".join(f"0c 90{key}40 {release.format(key)}" for key in ("43", "41", "40"))
+    assert heard(raw(track)) == "G4:0.125 F4:0.125 E4"
+
+
+def test_a_track_name_in_windows_letters():
+    data = raw(f"00 ff0305 {'Flûte'.encode('cp1252').hex()} {C_D}", "00 912840 8140 812800")
+    assert tunes_in(data, "a.mid")[0].origin == "part 1 of 2, Flûte"
+
+
 def test_smpte_frames_follow_the_tempo_of_any_track():
     notes = "00 903c40 8374 803c00 00 903e40 8374 803e00"  # half a second each, at 25 x 40 a second
     assert heard(raw(notes, division="e728")) == "C4 D4"
@@ -180,10 +199,12 @@ def test_the_tracks_of_type_2_follow_each_other():
 
 
 @pytest.mark.parametrize("switch", ["00 b1007f", "00 f00a4110421240121501 18f7"])
-def test_a_second_drum_channel_is_not_the_tune(switch):
+def test_a_second_drum_channel_is_not_the_tune(switch, tmp_path):
     other = "00 914840 60 814800 00 914a40 60 814a00"
     assert heard(raw(C_D, other)) == "C5 D5"
     assert heard(raw(C_D, f"{switch} {other}")) == "C4 D4"
+    (tmp_path / "a.mid").write_bytes(raw(C_D, f"{switch} {other}"))
+    assert len(read_piece(tmp_path / "a.mid")) == 1
 
 
 def test_the_words_of_a_karaoke_file_point_to_the_tune():

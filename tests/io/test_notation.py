@@ -1,3 +1,4 @@
+from random import Random
 from zipfile import ZipFile
 
 import music21
@@ -107,8 +108,49 @@ def test_one_tune_is_the_same_in_every_notation(tmp_path, name, text):
     assert tune.beat_strengths.tolist() == [0.5, *[1, 0.5, 0.5, 0.5, 1 / 16, 1 / 16, 0.5, 1] * 2]
     top, under = read_piece(path, repeats=False)
     assert (ms.format_melody(top), under.onsets.tolist()) == (f"Bb3 {STRAIN} r Eb5:2", [7])
-    for saved in text.replace("\n", "\r\n").encode("utf-8-sig"), text.encode("utf-16"):
-        assert tunes_in(saved, name)[0] == tune
+    for ends, encoding in [("\r\n", "utf-8-sig"), ("\n", "utf-16"), ("\r", "utf-8")]:
+        saved = tunes_in(text.replace("\n", ends).encode(encoding), name)[0]
+        assert (saved, saved.title) == (tune, "Air")
+
+
+def test_a_tune_that_music21_writes_is_the_same_in_every_format(tmp_path):
+    for id, text in corpus_texts("essen")[5::1500]:
+        (tmp_path / "a.abc").write_text(text, encoding="utf-8")
+        score = music21.converter.parse(f"%abc-2.1\n{text}", format="abc")
+        for form, name in [("mxl", "a.mxl"), ("musicxml", "a.musicxml")]:
+            score.write(form, tmp_path / name)
+        score.flatten().notesAndRests.stream().write("midi", tmp_path / "a.mid")
+        found = [ms.format_melody(tune) for tune in ms.load_collection(tmp_path)]
+        assert found == [ms.format_melody(ms.load_collection("essen")[id])] * 4, id
+
+
+def test_a_short_bar_does_not_put_the_staves_out_of_step(tmp_path):
+    upper = musicxml(note("C5", 6), note("D5", 9))
+    lower = (
+        musicxml(note("C3", 9), note("D3", 9)).partition("</part-list>")[2].replace("'P'", "'Q'")
+    )
+    text = upper.replace("</part-list>", "<score-part id='Q'><part-name/></score-part></part-list>")
+    (tmp_path / "a.xml").write_text(text.replace("</score-partwise>", lower))
+    assert [voice.onsets.tolist() for voice in read_piece(tmp_path / "a.xml")] == [[0, 3], [0, 3]]
+
+
+def test_a_right_hand_keeps_its_low_notes():
+    rag = load_piece("joplin/maple_leaf_rag")[0]
+    assert rag.pitches[:10].tolist() == [68, 75, 68, 72, 75, 67, 75, 67, 70, 75]
+
+
+@pytest.mark.parametrize(("name", "text"), [("a.abc", ABC), ("a.krn", KERN), ("a.xml", XML)])
+def test_a_damaged_score_is_read_or_refused(name, text):
+    random = Random(0)
+    for _ in range(40):
+        letters = list(text)
+        for _ in range(random.randint(1, 4)):
+            letters[random.randrange(len(letters))] = random.choice([*text, "0", ""])
+        try:
+            tunes = tunes_in("".join(letters).encode(), name)
+            assert len(tunes) or tunes.skipped
+        except ms.InputError as fault:
+            assert name in str(fault)
 
 
 def test_compressed_musicxml(tmp_path):
@@ -142,6 +184,12 @@ def test_musicxml_sounds_as_it_is_played():
         ("%%propagate-accidentals octave\nK:C\n^C c C", "C#4 C5 C#4"),
         ("V:T clef=treble-8\nK:C\n[V:T] c d", "C4 D4"),
         ("P:BAB\nK:C\nP:A\nC|\nP:B\nD|", "D4 C4 D4"),
+        ("P:A\nK:C\nC|\nP:B\nD|", "C4 D4"),
+        ("K:B♭\nB [K:F♯m] F", "Bb4 F#4"),
+        ("K:D Mixolydian clef=bass % a comment\nF C [K:D exp _b] F B", "F#4 C4 F4 Bb4"),
+        ('K:C\nC "^100%" D % E', "C4 D4"),
+        ("K:C\n%%begintext\nA bad face\n%%endtext\nC", "C4"),
+        ("K:C\nV:1\nC D|\nV:2 clef=perc\ng a|\nV:3\n%%MIDI channel 10\ng a|", "C4 D4"),
         ("K:C\nC D & E, F,|G2|", "C4 D4 G4:2"),
     ],
 )
@@ -152,7 +200,13 @@ def test_abc_as_people_write_it(music, expected):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.abc", "X:1\nK:H\nCDE", "key signature"),
+        ("a.abc", "X:1\nK:H\nCDE", "K:H is no key"),
+        ("a.abc", "X:1\nK:Es\nCDE", "K:Es is no key"),
+        ("a.abc", "X:1\nK:C\nC [K:B flat] B", "K:B flat is no key"),
+        ("a.abc", "X:1\nL:1/3\nK:C\nCDE", "L:1/3 is no note length"),
+        ("a.abc", "X:1\nK:C\nCDE|\nD.C.", "has words"),
+        ("a.xml", musicxml(note("B9", 3)), "pitch outside"),
+        ("a.xml", musicxml(note("C4", 0) + note("D4", 3)), "no <duration>"),
         ("a.abc", "X:1\nT:No key\nCDE|FGA|", "no key"),
         ("a.abc", "X:1\nK:C\nCDE|\nPlay it again", "'Play it again' has words"),
         ("a.abc", 'X:1\nK:C\n"Am CDE|', "leaves a quote"),
