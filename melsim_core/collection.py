@@ -183,12 +183,12 @@ class Collection(Sequence[Melody]):
     def __getitem__(self, key: int | str | slice) -> "Melody | Collection":
         if isinstance(key, slice):
             return self.take(range(len(self))[key])
-        k = self.position(key) if isinstance(key, str) else range(len(self))[key]
-        start, end = self.notes.offsets[k : k + 2].tolist()
+        k = self.position(key) if isinstance(key, str) else range(len(self.ids))[key]
+        start, end = self.notes.offsets.item(k), self.notes.offsets.item(k + 1)
         columns = {
             name: column[start:end]
             for name, column in self._columns.items()
-            if name not in OPTIONAL_COLUMNS or (start < end and not math.isnan(column[start]))
+            if name not in OPTIONAL_COLUMNS or (start < end and not math.isnan(column.item(start)))
         }
         return Melody.trusted(
             id=self.ids[k], title=self.titles[k], origin=self.origins[k], **columns

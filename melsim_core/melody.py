@@ -93,7 +93,8 @@ class Melody:
     def _hold(self, pitches: np.ndarray, **fields: Any) -> None:
         keys = pitches.astype(np.int64)
         keys.setflags(write=False)
-        vars(self).update(fields, pitches=pitches if np.count_nonzero(keys != pitches) else keys)
+        between = pitches.dtype.kind == "f" and np.count_nonzero(keys != pitches)
+        vars(self).update(fields, pitches=pitches if between else keys)
 
     @property
     def optional_columns(self) -> dict[str, np.ndarray]:

@@ -35,6 +35,7 @@ class Prepared(NamedTuple):
     lanes: Lanes
     alphabets: list[np.ndarray]
     census: Census
+    skips: np.ndarray  # the score for skipping each n-gram of the first alphabet
     picker: Any = None  # what another system, which picks tunes for this one, has prepared
 
 
@@ -82,16 +83,17 @@ class Geometric(Method):
         """The score for skipping each n-gram, given its first aspect."""
 
     def prepare(self, collection: Collection) -> Prepared:
-        coded = collection.remember(grams.coded, (self.aspects, self.n))
-        return Prepared(*coded, collection.remember(grams.census, 3))
+        lanes, alphabets = collection.remember(grams.coded, (self.aspects, self.n))
+        census = collection.remember(grams.census, 3)
+        return Prepared(lanes, alphabets, census, self.gaps(alphabets[0], census))
 
     def scores(self, query: Sung, prepared: Prepared, threads: int) -> np.ndarray:
-        (lanes, alphabets, census, _), x = prepared, self.describe(as_notes(query))
+        (lanes, alphabets, census, skips, _), x = prepared, self.describe(as_notes(query))
         _, elements = distinct_rows(np.hstack(x))
         examples = np.unique(elements, return_index=True)[1]  # a query repeats its n-grams
         tables = self.pairs([rows[examples] for rows in x], alphabets, census)
         table = np.pad(np.hstack(tables), ((0, 1), (0, 0)))
-        table[-1, : len(alphabets[0])] = self.gaps(alphabets[0], census)
+        table[-1, : len(skips)] = skips
         flat = np.zeros(lanes.lengths.max(initial=0))
         gaps, grades, table, _ = scoring = self._whole(x, flat, table, census)
         kinds, scores = np.empty((len(examples), 0), np.int16), np.zeros(lanes.size)
@@ -99,7 +101,8 @@ class Geometric(Method):
         def work(share: Lanes) -> None:
             scan(elements, kinds, share, grades, table, gaps, self.mode, scores)
 
-        scan_in_parts(work, lanes, 8 * len(elements), threads)
+        useful = _openings(lanes, scoring, len(skips)) if self.mode == HYBRID else lanes
+        scan_in_parts(work, useful, 8 * len(elements), threads)
         if self.mode == GLOBAL:
             return scoring.decimal(scores)
         shorter = np.minimum(lanes.in_order(lanes.lengths), len(elements))
@@ -148,7 +151,7 @@ class Geometric(Method):
         unit = census.total * 720_720 if self.statistical else UNIT
         unit *= max(1, UNIT // unit)  # and is no coarser than it need be
         insertions, deletions, table = (
-            np.rint(np.maximum(scores, WORST_PAIR) * unit).astype(np.int64)
+            np.rint(np.maximum(scores, WORST_PAIR) * unit).astype(np.int64, order="C")
             for scores in (self.gaps(x[0], census), deletions, table)
         )
         gaps = Gaps(insertions, deletions, 0, 0 if self.mode == LOCAL else NEVER)
@@ -169,6 +172,19 @@ class InKey(Geometric):
 
     def gaps(self, rows: np.ndarray, census: Census) -> np.ndarray:
         return np.full(len(rows), -1)
+
+
+def _openings(lanes: Lanes, scoring: Scoring, kinds: int) -> Lanes:
+    """Each tune as far as a hybrid alignment's best cell can lie. The table ends with the gaps.
+
+    Further on, the gaps to get there cost more than perfect pairs could gain over the first cell.
+    """
+    insertions, deletions = scoring.gaps.insertions, scoring.table[-1, :kinds]
+    if not (len(insertions) and kinds and deletions.max() < 0):
+        return lanes
+    m, pair = len(insertions), int(scoring.table.max(initial=0)) * len(lanes.symbols)
+    gain = m * pair - int(insertions[0]) - int(deletions.min())
+    return lanes._replace(lengths=lanes.lengths.clip(max=m + gain // -int(deletions.max()) + 1))
 
 
 def equal(x: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -1,7 +1,4 @@
-"""Waits from a new process, and each lesson's time and memory.
-
-uv run python -m tests.benchmarks.startup
-"""
+"""Waits from a new process, and each lesson's time and memory."""
 
 import os
 import subprocess
@@ -16,6 +13,7 @@ from nbclient import NotebookClient
 
 import melsim_core as ms
 from melsim_core.bundled import LESSONS
+from tests.benchmarks.common import figure
 
 LOAD = "import melsim_core as ms, timeit\n"
 LOAD += "print(timeit.timeit(lambda: ms.load_collection('essen'), number=1))"
@@ -41,16 +39,17 @@ def lesson(path):
     return [path.stem, round(time.perf_counter() - start), round(most / 1e6)]
 
 
-if __name__ == "__main__":
+def tables():
     search = "-m", "melsim_core", "search", "C C G G A A G"
     with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as two:
         cold = {"MELSIM_CACHE": two, "NUMBA_CACHE_DIR": two}
         rows = [
-            ["import melsim_core", seconds("-c", "import melsim_core")],
-            ["essen, first load", seconds("-c", LOAD, MELSIM_CACHE=one)],
-            ["essen, after that", seconds("-c", LOAD, MELSIM_CACHE=one)],
-            ["melsim search, nothing cached", seconds(*search, **cold)],
-            ["melsim search, after that", seconds(*search, **cold)],
+            ["`import melsim_core`", seconds("-c", "import melsim_core")],
+            ["Loading `essen` for the first time", seconds("-c", LOAD, MELSIM_CACHE=one)],
+            ["And after that", seconds("-c", LOAD, MELSIM_CACHE=one)],
+            ["`melsim search` with nothing cached", seconds(*search, **cold)],
+            ["And after that", seconds(*search, **cold)],
         ]
-    print(ms.Table(["wait", "seconds"], rows))
-    print(ms.Table(["lesson", "seconds", "peak MB"], map(lesson, sorted(LESSONS.glob("*.ipynb")))))
+    yield "waits", ms.Table(["Wait", "Seconds"], [[name, figure(wait)] for name, wait in rows])
+    paths = sorted(LESSONS.glob("*.ipynb"))
+    yield "lessons", ms.Table(["Notebook", "Seconds", "Peak MB"], map(lesson, paths))

@@ -1,103 +1,111 @@
-"""From a key press to the paint that shows its result, in real JupyterLab in Chromium.
+"""From a key press to the paint that shows its result, in real JupyterLab in Chromium."""
 
-uv run python -m tests.benchmarks.widgets
-"""
-
+import math
+import re
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
 import melsim_core as ms
-from tests.browser.lab import control, press, select, serve
+from melsim_core import ui
+from melsim_core.bundled import LESSONS
+from tests.benchmarks.common import figure
+from tests.browser.lab import press, select, serve
 
-# The time from the next key press until each of these nodes has changed and been painted.
-WATCH = """(panel, selectors) => {
-    let start;
-    const pressed = (event) => (start = event.timeStamp);
-    addEventListener("keydown", pressed, { capture: true, once: true });
-    window.waits = Promise.all(selectors.map((selector) => new Promise((resolve) => {
-        const [query, settled] = selector.split("|");
-        const observer = new MutationObserver(() => {
-            if (!start || (settled && !panel.querySelector(settled))) return;
+# After the next key press: when the first change outside the controls is painted, and the last.
+WATCH = """(panel, patience) => {
+    let start, first, last;
+    addEventListener("keydown", (event) => (start = event.timeStamp), { capture: true, once: true });
+    const outside = ({ target }) => !(target.closest ? target : target.parentElement)
+        ?.closest(".widget-inline-hbox");
+    const observer = new MutationObserver((changes) => {
+        if (!start || !changes.some(outside)) return;
+        requestAnimationFrame(() => setTimeout(() => {
+            last = performance.now() - start;
+            first ??= last;
+        }));
+    });
+    const attributeFilter = ["aria-busy", "src", "href", "d", "x", "y", "transform"];
+    observer.observe(panel, { childList: true, characterData: true, attributeFilter, subtree: true });
+    window.waits = new Promise((resolve) => {
+        const timer = setInterval(() => {
+            const waited = performance.now() - start, busy = panel.querySelector("[aria-busy=true]");
+            if (!start || (waited < patience && (busy || waited < (last ?? 700) + 300))) return;
+            clearInterval(timer);
             observer.disconnect();
-            requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
-        });
-        setTimeout(() => resolve(null), 1500); // some moves change nothing there
-        observer.observe(panel.querySelector(query), { childList: true, subtree: true });
-    })));
+            resolve([first ?? null, waited < patience ? last ?? null : Infinity]);
+        }, 20);
+    });
 }"""
-MRR = ".ms-score|.ms-score[aria-busy=false]"
+KEYS = {"SELECT": ("ArrowDown", "ArrowUp"), "DIV": ("ArrowRight", "ArrowLeft")}
 
 
-def waits(panel, target, selectors, keys=("ArrowLeft", "ArrowRight"), presses=12):
-    """The median wait for each selector, in ms."""
-    times = []
+@contextmanager
+def in_a_browser():
+    with tempfile.TemporaryDirectory() as home, serve(Path(home)) as lab:
+        yield lab
+
+
+def controls(panel):
+    """Each slider and menu that can be moved, with its label, on every tab in turn."""
+    for tab in panel.get_by_role("tab").all() or [None]:
+        if tab:
+            tab.click()
+        for box in panel.locator(".widget-inline-hbox:visible").all():
+            target = box.locator(".noUi-target:not([disabled]) .noUi-handle, select:enabled")
+            if target.count():
+                yield box.locator(".widget-label").inner_text(), target.first
+
+
+def waits(panel, target, patience=3000, rounds=2):
+    """The median ms until a change shows, and in words until the last does. None if none comes."""
     target.focus()
-    for k in range(presses):
-        panel.evaluate(WATCH, selectors)
-        panel.page.keyboard.press(keys[k * len(keys) // presses])
+    times = []
+    for key in KEYS[target.evaluate("node => node.tagName")] * rounds:
+        panel.evaluate(WATCH, patience)
+        panel.page.keyboard.press(key)
         times.append(panel.page.evaluate("window.waits"))
-        panel.page.wait_for_timeout(250)
-    return [round(median(filter(None, column))) for column in zip(*times, strict=True)]
+    if not (times := [pair for pair in times if pair[0]]):
+        return None
+    first, last = map(median, zip(*times, strict=True))
+    return first, f"over {patience:,}" if last == math.inf else figure(last)
 
 
-def handle(panel, label):
-    return control(panel, label).locator(".noUi-handle")
+def slowest(panel):
+    panel.scroll_into_view_if_needed()
+    timed = ((waits(panel, target), label) for label, target in controls(panel))
+    return max(((*times, label) for times, label in timed if times), default=None)
 
 
-def aligners(lab):
+def lessons(lab):
+    """Each kind of widget, where a lesson first shows it."""
+    rows = {}
+    for path in sorted(LESSONS.glob("[0-9]*.ipynb")):
+        with lab.open(path.name) as page:
+            for cell in page.locator(".jp-CodeCell:has(.melsim)").all():
+                called = re.findall(r"(\w+)\(", cell.locator(".cm-content").inner_text())
+                name = next((name for name in called if name in ui.__all__), None)
+                if name and name not in rows and (found := slowest(cell.locator(".melsim").first)):
+                    first, last, label = found
+                    rows[name] = [f"`{name}`", path.name[:2], label, figure(first), last]
+    header = ["Widget", "Lesson", "Slowest control", "First change, ms", "Last change, ms"]
+    return ms.Table(header, rows.values())
+
+
+def costs(lab):
     rows = []
-    cells = (
-        "Explorer()",
-        "s = ms.load_collection()\nStepper(s[1][:12], s[3][:24], 'local', at=(3, 3))",
-    )
-    with lab.running(*cells) as page:
-        explorer, stepper = page.locator(".melsim").first, page.locator(".melsim").last
+    stepping = "s = ms.load_collection()\nStepper(s[1][:12], s[3][:24], 'local', at=(3, 3))"
+    with lab.running(stepping, "Explorer()") as page:
+        panels = page.locator(".melsim").first, page.locator(".melsim").last
         for name in "edit", "lcs", "global", "substring", "local":
-            for panel in explorer, stepper:
+            rows.append([f"`{name}`"])
+            for panel in panels:
                 select(panel, "Method", name)
-            page.wait_for_timeout(500)
-            step = waits(stepper, stepper.locator("[data-next]"), [".ms-numbers"], ["Enter"])
-            step += waits(stepper, handle(stepper, "Deletion"), [".ms-numbers"])
-            moved = waits(
-                explorer, handle(explorer, "Deletion"), [".ms-ranking", ".ms-numbers", MRR]
-            )
-            rows.append([name, *step, *moved])
-    header = ["ms", "step", "stepper: cost", "explorer: ranking", "its matrix", "MRR of 100"]
-    print(ms.Table(header, rows), end="\n\n")
-
-
-def others(lab):
-    cases = [
-        ("Explorer()", "Singer", "Wrong pitch", [".ms-ranking", MRR]),
-        (
-            "Explorer(method=ms.method('local', features='interval+ioi_ratio'))",
-            "",
-            "Match",
-            [".ms-ranking", MRR],
-        ),
-        ("Explorer(method='dtw')", "", "Hurrying", [".ms-ranking"]),
-        ("Explorer(method='hum')", "", "Warp", [".ms-ranking"]),
-        (
-            "s = ms.load_collection('oneills')\nStepper(s[1500], s[1501], 'local', at=None)",
-            "",
-            "Deletion",
-            [".ms-numbers"],
-        ),
-        ("Variations(ms.load_collection()[1])", "", "Transpose", [".ms-table"]),
-        ("Recursion()", "", "Tune notes", [".ms-table"]),
-        ("Samples(Explorer().evaluation)", "", "Queries", ["div:has(> .ms-heading)"]),
-    ]
-    rows = []
-    for cell, tab, label, selectors in cases:
-        with lab.running(cell) as page:
-            panel = page.locator(".melsim").first
-            if tab:
-                panel.get_by_role("tab", name=tab).click()
-            times = waits(panel, handle(panel, label), selectors, ("ArrowRight", "ArrowLeft"), 8)
-            rows.append([cell.splitlines()[-1], label, *times, None][:4])
-    print(ms.Table(["widget", "slider", "first change, ms", "MRR"], rows))
+                page.wait_for_timeout(500)
+                slider = next(each for label, each in controls(panel) if label == "Deletion")
+                rows[-1].append(waits(panel, slider, rounds=5)[1])
     with lab.running("Landscape()") as page:
         done = page.get_by_text("Click a square")
         done.wait_for()
@@ -105,10 +113,11 @@ def others(lab):
         press(page.locator(".melsim").first, "Recompute")
         page.get_by_text("settings done").wait_for()
         done.wait_for()
-        print(f"An 8 × 8 landscape of 100 queries: {time.perf_counter() - start:.1f} s")
+        rows.append(["8 × 8 landscape", "", figure(1000 * (time.perf_counter() - start))])
+    return ms.Table(["Method", "Stepper, ms", "Explorer, with the MRR of 100, ms"], rows)
 
 
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home, serve(Path(home)) as lab:
-        aligners(lab)
-        others(lab)
+def tables():
+    with in_a_browser() as lab:
+        yield "costs", costs(lab)
+        yield "widgets", lessons(lab)

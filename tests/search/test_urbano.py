@@ -177,3 +177,12 @@ def test_versions_are_settings_of_the_options():
     for options in {"version": "papre"}, {"alignment": "semi"}, {"unseen": 1}, {"version": []}:
         with pytest.raises(ms.InputError, match="Choose from"):
             ms.method("domain", **options)
+
+
+@pytest.mark.parametrize("name", ["domain", "pitchderiv", "paramderiv", "shape", "time"])
+def test_a_match_far_into_a_tune_scores_as_in_the_whole_matrix(name):
+    query = ms.parse_melody("C4 G4 E4 A4 D4 B4 F4 C5")
+    filler = np.random.default_rng(0).integers(55, 80, 40).tolist()
+    tunes = [ms.Melody([*filler[:k], *query.pitches, *filler[k:]]) for k in range(0, 40, 2)]
+    index = ms.Index(tunes, name)
+    assert index.scores(query) == pytest.approx([index.align(query, t).score for t in tunes])

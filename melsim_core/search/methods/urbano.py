@@ -11,7 +11,7 @@ from melsim_core.errors import unknown, whole
 from melsim_core.match.curves import areas, parabola_slopes, spline_slopes
 from melsim_core.search import grams
 from melsim_core.search.geometric import ALIGNMENT, Geometric, Prepared, Rows, equal
-from melsim_core.search.grams import Census
+from melsim_core.search.grams import Census, distinct_rows
 from melsim_core.search.index import cutoff
 from melsim_core.search.method import Option
 from melsim_core.track import Sung
@@ -128,8 +128,10 @@ class ParamDeriv(Weighed):
     name, aspects = "paramderiv", (grams.with_ratios,)
 
     def distances(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
-        time, same = time_areas(x[:, 2:], y[:, 2:])
-        return pitch_areas(x[:, :2], y[:, :2]) + TIME_WEIGHT * time * ~same
+        (steps, step), (rhythms, rhythm) = distinct_rows(y[:, :2]), distinct_rows(y[:, 2:])
+        time, same = time_areas(x[:, 2:], rhythms)
+        pitch = pitch_areas(x[:, :2], steps)
+        return pitch.take(step, axis=1) + (TIME_WEIGHT * time * ~same).take(rhythm, axis=1)
 
 
 class Shape(Weighed):
