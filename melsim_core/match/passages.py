@@ -35,9 +35,7 @@ class Passages:
         self.patterns, recurrence = self._recurrence()
         leaps = np.roll(interval(notes), -1)
         steps, rhythm = self._steps(abs(leaps)), self._rhythm()
-        tuneful = (
-            np.maximum(steps, rhythm) >= 0.5
-        )  # the rest is figuration, which is heard as backing
+        tuneful = np.maximum(steps, rhythm) >= 0.5  # the rest is figuration, heard as backing
         self.qualities = {
             "repeats": recurrence,
             "top": self._pooled(self._share(_on_top(notes, tuneful))),
@@ -65,7 +63,8 @@ class Passages:
         as an accompaniment's figure does, is not heard anew.
         """
         onsets, patterns, worth = self.notes.onsets, -1 - self.places, np.zeros(len(self.places))
-        for n, starts, found in repeats(self.symbols, onsets.argsort(), self.longest - 1):
+        in_time = onsets.argsort(kind="stable")
+        for n, starts, found in repeats(self.symbols, in_time, self.longest - 1):
             if n + 1 == self.shortest:
                 patterns[starts] = found
             if n + 1 >= self.shortest:

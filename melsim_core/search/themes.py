@@ -94,6 +94,8 @@ def find_themes(
         themes.append(_theme(piece, passages, start, scores[start], len(themes) + 1))
         run_in = np.maximum(firsts - HEAD // 2, passages.opening[firsts])
         scores[_within(passages.places, run_in, ends)] = -np.inf
+        inner = passages.patterns[start:][: max(len(themes[-1].melody) - shortest, 0) + 1]
+        scores[np.isin(passages.patterns, inner)] = -np.inf  # its later notes are no new theme
         along = _within(onsets, onsets[firsts] - TOGETHER, onsets[ends - 1]) & ~backing
         scores[along] -= BACKING
         backing |= along

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 import melsim_core as ms
-from melsim_core.course.labelled import Label, labelled
+from melsim_core.course.labelled import Label, Outcome, labelled
 from melsim_core.io.load import load_piece, read_piece
 from melsim_core.search.catalogue import Catalogue
 from melsim_core.search.measures import reciprocal_rank
@@ -36,18 +36,9 @@ def arrangements(tunes):
             yield piece, Label(0, 0, tune.pitches[:12])
 
 
-def opening(piece):
-    return piece[0]
-
-
 def counts(name, cases, **settings):
-    hits = []
-    for piece, label in cases:
-        themes = [theme.melody for theme in find_themes(piece, 3, **settings)]
-        found = [label.found_in(theme) for theme in themes]
-        starts = any(map(label.starts, themes))
-        hits.append([any(found), found[0], starts, label.found_in(opening(piece))])
-    return [name, len(hits), *np.sum(hits, axis=0).tolist()]
+    outcomes = [label.judge(piece, **settings) for piece, label in cases]
+    return [name, len(outcomes), *np.sum(outcomes, axis=0).tolist()]
 
 
 def finding():
@@ -55,7 +46,7 @@ def finding():
         return [(load_piece(name, repeats), label) for name, label in labelled(group).items()]
 
     held_out, songs = corpus("held-out"), ms.load_collection("songbook")
-    hidden = [(piece, label) for piece, label in held_out if not label.starts(opening(piece))]
+    hidden = [(piece, label) for piece, label in held_out if not label.found_in(piece[0])]
     rows = [
         counts("held out", held_out),
         counts("of those, not the opening", hidden),
@@ -64,9 +55,9 @@ def finding():
         counts("tuning", corpus("tuning")),
         *(counts(f"held out, {name}=0", held_out, **{name: 0}) for name in WEIGHTS),
     ]
-    print(ms.Table(["", "pieces", "top 3", "top 1", "top 3, right start", "opening"], rows))
+    print(ms.Table(["", "pieces", *Outcome._fields], rows))
     for name, (piece, label) in zip(labelled(), held_out, strict=True):
-        if not any(label.found_in(theme.melody) for theme in find_themes(piece, 3)):
+        if not label.judge(piece).top_three:
             print("Missed:", name)
 
 
@@ -83,7 +74,7 @@ def searching(each=20):
     catalogues = {
         "whole pieces": Catalogue(pieces, method, themes=None),
         **{f"{count} themes": Catalogue(pieces, method, count) for count in (10, 5, 3, 1)},
-        "openings": Catalogue({k: opening(p)[:24] for k, p in pieces.items()}, method, None),
+        "openings": Catalogue({k: p[0][:24] for k, p in pieces.items()}, method, None),
     }
     rows = []
     for name, catalogue in catalogues.items():
