@@ -46,6 +46,15 @@ class Passages:
             "early": self._early(),
         }
 
+    def length(self, start: int) -> int:
+        """A passage runs to its stop, or else to the longest note in the last third of its room."""
+        if self.room[start] <= self.longest:
+            return int(self.room[start])
+        least = max(self.shortest, self.longest * 2 // 3)
+        return int(
+            self.longest - self.times[start + least - 1 : start + self.longest][::-1].argmax()
+        )
+
     def statements(self, start: int) -> tuple[np.ndarray, np.ndarray]:
         """The first note and the end of each passage that opens as this one does."""
         firsts = np.flatnonzero(self.patterns == self.patterns[start])

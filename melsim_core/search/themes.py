@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from melsim_core.collection import Collection, Notes, as_collection
 from melsim_core.errors import InputError, number, unknown, whole
 from melsim_core.features import Representation
 from melsim_core.match.passages import HEAD, TOGETHER, Passages
-from melsim_core.melody import Melody
+from melsim_core.melody import Melody, note_name
 from melsim_core.search.method import Option
 
 Piece = Melody | Iterable[Melody]
@@ -41,65 +41,99 @@ class Theme(NamedTuple):
     """A passage of a piece, with every statement of its opening notes in the order of time."""
 
     melody: Melody
-    score: float  # from 0 to 1: the weighted mean of its qualities
+    score: float  # the weighted mean of its qualities, less BACKING if it sounds with a better one
     qualities: dict[str, float]
     source: Statement  # where `melody` is taken from
     statements: list[Statement]
 
-    @property
-    def entries(self) -> list[Statement]:
-        """The statements, without those that double another or begin inside one in their voice."""
-        kept: list[Statement] = []
-        ends: dict[int, int] = {}
-        for each in self.statements:
-            if each.first >= ends.get(each.voice, 0) - 1:
-                ends[each.voice] = each.end
-                if not kept or each.beat > kept[-1].beat + TOGETHER:
-                    kept.append(each)
-        return kept
-
     def __repr__(self) -> str:
-        return f"<Theme {self.score:.2f} at beat {self.source.beat:g}: {self.melody}>"
+        notes = " ".join(map(note_name, self.melody.pitches[:8]))
+        return f"<{self.melody.title}, score {self.score:.2f}, {self.melody.origin}: {notes} ...>"
 
 
-def find_themes(
-    piece: Piece,
-    count: int = 5,
-    shortest: int = 6,
-    longest: int = 24,
-    features: str | Sequence[str] = "diatonic+log_ioi_ratio",
-    **weights: float,
-) -> list[Theme]:
-    """A piece's best themes, best first. A piece is one melody, or several on one time axis.
+class Rating:
+    """Every passage of a piece, scored. A piece is one melody, or several on one time axis.
 
-    Passages are the same theme if `shortest` notes or more agree in these `features`. A theme
+    Passages are the same theme if their first `shortest` notes agree in these `features`. A theme
     has up to `longest` notes. `weights` say how much each of the qualities in WEIGHTS counts.
+    """
+
+    def __init__(
+        self,
+        piece: Piece,
+        shortest: int = 6,
+        longest: int = 24,
+        features: str | Sequence[str] = "diatonic+log_ioi_ratio",
+        **weights: float,
+    ) -> None:
+        self.piece, shares = as_piece(piece), _shares(weights)
+        longest = whole("longest", longest, 2, MOST)
+        settings = Representation.of(features), whole("shortest", shortest, 2, longest), longest
+        self.passages = self.piece.remember(_passages, settings)
+        self.scores = np.sum([shares[k] * v for k, v in self.passages.qualities.items()], axis=0)
+
+    def best(self, count: int) -> list[Theme]:
+        """Take the best passage, strike out its statements, and repeat."""
+        passages, onsets, count = (
+            self.passages,
+            self.piece.notes.onsets,
+            whole("count", count, 1, MOST),
+        )
+        long_enough = passages.room >= min(passages.shortest, passages.room.max())
+        scores, backing = np.where(long_enough, self.scores, -np.inf), np.zeros(len(onsets), bool)
+        themes: list[Theme] = []
+        while len(themes) < count and scores.max() > -np.inf:
+            start = int(scores.round(9).argmax())
+            themes.append(self._theme(start, scores[start], f"Theme {len(themes) + 1}"))
+            firsts, ends = passages.statements(start)
+            run_in = np.maximum(firsts - HEAD // 2, passages.opening[firsts])
+            scores[_within(passages.places, run_in, ends)] = -np.inf
+            inner = passages.patterns[start:][
+                : max(len(themes[-1].melody) - passages.shortest, 0) + 1
+            ]
+            scores[np.isin(passages.patterns, inner)] = -np.inf  # its later notes are no new theme
+            along = _within(onsets, onsets[firsts] - TOGETHER, onsets[ends - 1]) & ~backing
+            scores[along] -= BACKING
+            backing |= along
+        return themes
+
+    def at(self, voice: int, first: int) -> Theme:
+        """The passage that starts at piece[voice][first], however good or bad."""
+        voice = whole("voice", voice, 0, len(self.piece) - 1)
+        start = self.piece.notes.offsets[voice] + whole(
+            "first", first, 0, self.piece.lengths[voice] - 1
+        )
+        return self._theme(start, self.scores[start], "Your passage")
+
+    def _theme(self, start: int, score: float, title: str) -> Theme:
+        passages, notes = self.passages, self.piece.notes
+        length, (firsts, ends) = passages.length(start), passages.statements(start)
+        voices = notes.offsets.searchsorted(firsts, "right") - 1
+        spans = np.array([firsts, np.minimum(ends, firsts + length)]) - notes.offsets[voices]
+        statements = list(
+            map(Statement, voices.tolist(), *spans.tolist(), notes.onsets[firsts].tolist())
+        )
+        source = statements[firsts.searchsorted(start)]
+        voice = self.piece[source.voice]
+        origin = f"{voice.title}, beat {source.beat:g}"
+        melody = voice[source.first : source.end].replace(
+            id=title.lower().replace(" ", "-"), title=title, origin=origin
+        )
+        qualities = {name: float(values[start]) for name, values in passages.qualities.items()}
+        return Theme(
+            melody, float(score), qualities, source, sorted(statements, key=lambda s: s.beat)
+        )
+
+
+def find_themes(piece: Piece, count: int = 5, **settings: Any) -> list[Theme]:
+    """A piece's best themes, best first. The `settings` are those of `Rating`.
 
     >>> tune = Melody([60, 62, 64, 60, 67, 65, 64] * 2, durations=[1, 1, 2, 1, 1, 1, 5] * 2)
     >>> drone = Melody([48] * 24)
     >>> find_themes([drone, tune], longest=7)[0].statements
     [Statement(voice=1, first=0, end=7, beat=0.0), Statement(voice=1, first=7, end=14, beat=12.0)]
     """
-    piece, count, shares = as_piece(piece), whole("count", count, 1, MOST), _shares(weights)
-    longest = whole("longest", longest, 2, MOST)
-    shortest = whole("shortest", shortest, 2, longest)
-    passages = piece.remember(_passages, (Representation.of(features), shortest, longest))
-    scores = np.sum([share * passages.qualities[name] for name, share in shares.items()], axis=0)
-    scores[passages.room < min(shortest, passages.room.max())] = -np.inf
-    onsets, backing = piece.notes.onsets, np.zeros(len(scores), bool)
-    themes: list[Theme] = []
-    while len(themes) < count and scores.max() > -np.inf:
-        start = int(scores.round(9).argmax())
-        firsts, ends = passages.statements(start)
-        themes.append(_theme(piece, passages, start, scores[start], len(themes) + 1))
-        run_in = np.maximum(firsts - HEAD // 2, passages.opening[firsts])
-        scores[_within(passages.places, run_in, ends)] = -np.inf
-        inner = passages.patterns[start:][: max(len(themes[-1].melody) - shortest, 0) + 1]
-        scores[np.isin(passages.patterns, inner)] = -np.inf  # its later notes are no new theme
-        along = _within(onsets, onsets[firsts] - TOGETHER, onsets[ends - 1]) & ~backing
-        scores[along] -= BACKING
-        backing |= along
-    return themes
+    return Rating(piece, **settings).best(count)
 
 
 def as_piece(piece: Piece) -> Collection:
@@ -121,7 +155,7 @@ def _passages(notes: Notes, settings: tuple[Representation, int, int]) -> Passag
 
 def _shares(weights: Mapping[str, float]) -> dict[str, float]:
     for name in weights.keys() - WEIGHTS.keys():
-        raise unknown("quality of a theme", name, WEIGHTS)
+        raise unknown("setting", name, ["shortest", "longest", "features", *WEIGHTS])
     given = {
         name: number(name, weights.get(name, o.default), 0, 1e6) for name, o in WEIGHTS.items()
     }
@@ -130,26 +164,7 @@ def _shares(weights: Mapping[str, float]) -> dict[str, float]:
     return {name: weight / sum(given.values()) for name, weight in given.items()}
 
 
-def _theme(piece: Collection, passages: Passages, start: int, score: float, rank: int) -> Theme:
-    most = min(passages.room[start], passages.longest)
-    least = most if most == passages.room[start] else max(passages.shortest, most * 2 // 3)
-    length = most - passages.times[start + least - 1 : start + most][::-1].argmax()  # ends long
-    firsts, ends = passages.statements(start)
-    offsets, beats = piece.notes.offsets, piece.notes.onsets[firsts]
-    voices = offsets.searchsorted(firsts, "right") - 1
-    spans = firsts - offsets[voices], np.minimum(ends, firsts + length) - offsets[voices]
-    statements = list(map(Statement, *(column.tolist() for column in (voices, *spans, beats))))
-    source = statements[firsts.searchsorted(start)]
-    voice = piece[source.voice]
-    melody = voice[source.first : source.end].replace(
-        id=f"theme-{rank}", title=f"Theme {rank}", origin=f"{voice.title}, beat {source.beat:g}"
-    )
-    qualities = {name: float(values[start]) for name, values in passages.qualities.items()}
-    return Theme(melody, float(score), qualities, source, sorted(statements, key=lambda s: s.beat))
-
-
 def _within(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     """Whether each value lies in any of these ranges."""
-    return np.sort(starts).searchsorted(values, "right") > np.sort(ends).searchsorted(
-        values, "right"
-    )
+    begun, ended = (np.sort(edges).searchsorted(values, "right") for edges in (starts, ends))
+    return begun > ended

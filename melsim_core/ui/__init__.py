@@ -14,6 +14,7 @@ from melsim_core.ui.questions import Quiz
 from melsim_core.ui.recorder import Recorder
 from melsim_core.ui.stepper import Stepper
 from melsim_core.ui.tables import Borders, Recursion
+from melsim_core.ui.themes import Repeats, Themes
 from melsim_core.ui.writing import Keyboard, Variations
 
 __all__ = [
@@ -32,8 +33,10 @@ __all__ = [
     "Ranks",
     "Recorder",
     "Recursion",
+    "Repeats",
     "Samples",
     "Shortlist",
     "Stepper",
+    "Themes",
     "Variations",
 ]

@@ -41,11 +41,16 @@ def draw_piece(axes: Axes, piece: Collection, marked: Sequence[Span] = (), title
 
 
 class PieceView(View):
-    """A piece's roll. `marks` are [voice, first, end, role]; a click on a note sends "note"."""
+    """A piece's roll, with marked stretches to go through. A click on a note sends "note"."""
 
     _esm = script("sound", "roll", "piece") + "\nexport default { render: renderPiece };"
     _css = stylesheet("piece")
-    marks = traitlets.List[Any]().tag(sync=True)
+    marks = traitlets.Dict().tag(sync=True)
+    piece: Collection | None = None
 
-    def show(self, piece: Collection, beat: float = BEAT) -> None:
-        self.data = piece_data(piece, beat)
+    def show(self, piece: Collection, spans: Sequence[Span], now: int = 0) -> None:
+        """Mark these stretches, and turn to one of them."""
+        with self.hold_sync():
+            if piece is not self.piece:
+                self.piece, self.data = piece, piece_data(piece)
+            self.marks = {"spans": [list(span) for span in spans], "now": now}

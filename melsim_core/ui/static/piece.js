@@ -1,6 +1,6 @@
 // A roll of several voices. Only the notes in the window are drawn; a map shows the whole piece.
 
-// `picked(voice, note, onset)` hears of clicks on notes. `controls` replace the button that plays.
+// `picked(voice, note)` hears of clicks on notes. `controls` go before the roll's own.
 function pieceRoll({ picked = () => {}, height = 190, controls = null } = {}) {
   const [width, mapHeight] = [900, 44];
   let [voices, marks, beat, bounds] = [[], [], 1, extent([])];
@@ -17,9 +17,11 @@ function pieceRoll({ picked = () => {}, height = 190, controls = null } = {}) {
     onkeydown(event) {
       const to = { ArrowLeft: start - span / 4, ArrowRight: start + span / 4, Home: 0, End: bounds.end }[event.key];
       if (to !== undefined) (event.preventDefault(), look(to));
+      if (event.key === "Enter") pickFirst();
     },
   });
   const frame = svg("rect", { class: "ms-window", y: 0.5, height: mapHeight - 1 });
+  const traced = svg("g");
   const whole = () => rollScale(bounds, 0, width, mapHeight);
 
   function drag(event) {
@@ -28,6 +30,14 @@ function pieceRoll({ picked = () => {}, height = 190, controls = null } = {}) {
     const [left, right] = [bounds.start, bounds.end].map(whole().x);
     const share = (((event.clientX - box.left) / box.width) * width - left) / (right - left);
     look(bounds.start + share * (bounds.end - bounds.start) - span / 2);
+  }
+
+  // The keyboard's click: on the earliest note in the window, of the voices that are shown.
+  function pickFirst() {
+    const firsts = voices.map(({ notes }, voice) => [voice, notes.findIndex(([onset]) => onset >= start)]);
+    const onset = ([voice, k]) => voices[voice].notes[k][0];
+    const [first] = firsts.filter(([voice, k]) => heard(voice) && k >= 0).sort((a, b) => onset(a) - onset(b));
+    if (first) picked(...first);
   }
 
   // Move the window to start at a time, and to last so many seconds.
@@ -48,7 +58,7 @@ function pieceRoll({ picked = () => {}, height = 190, controls = null } = {}) {
       const classes = `${role ? `${role} marked` : "tune"} ${heard(voice) ? "" : "faint"}`;
       const note = rollNote({ ...scale, thickness: role ? 7 : 4 }, [from, onset + duration - from, pitch], classes);
       note.append(svg("title", {}, `${noteName(pitch)}, ${title}`));
-      note.addEventListener("click", () => picked(voice, k, onset));
+      note.addEventListener("click", () => picked(voice, k));
       (role ? marked : plain).push(note);
     }));
     const [line, move] = playhead(scale);
@@ -61,15 +71,12 @@ function pieceRoll({ picked = () => {}, height = 190, controls = null } = {}) {
     place.textContent = `beats ${first} to ${last} of ${all}`;
   }
 
-  function drawMap() {
+  // Notes as one path on the map.
+  function trace(notes, classes) {
     const { x, y } = whole();
-    const trace = (notes, classes) => svg("path", {
-      class: classes,
-      d: notes.map(([onset, duration, pitch]) =>
-        `M${x(onset).toFixed(1)} ${y(pitch).toFixed(1)}h${Math.max(1, x(onset + duration) - x(onset)).toFixed(1)}`).join(""),
-    });
-    const stretches = marks.map(([voice, first, end, role]) => trace(voices[voice].notes.slice(first, end), `${role} marked`));
-    refill(map, trace(voices.flatMap((voice) => voice.notes), "tune"), stretches, frame);
+    const dashes = notes.map(([onset, duration, pitch]) =>
+      `M${x(onset).toFixed(1)} ${y(pitch).toFixed(1)}h${Math.max(1, x(onset + duration) - x(onset)).toFixed(1)}`);
+    return svg("path", { class: classes, d: dashes.join("") });
   }
 
   // Put the playhead at a time, turning the page if need be. Given null, hide it.
@@ -88,7 +95,7 @@ function pieceRoll({ picked = () => {}, height = 190, controls = null } = {}) {
   const zoom = (times) => () => look(start + (span * (1 - times)) / 2, span * times);
   const bar = html(
     "div", { class: "ms-bar" },
-    controls ?? playButton("Play", "Play the piece from here", () => between(start), move),
+    controls, playButton("Piece", "Play the piece from here", () => between(start), move),
     solo, button("−", "Zoom out", zoom(2)), button("+", "Zoom in", zoom(0.5)), place,
   );
 
@@ -99,22 +106,39 @@ function pieceRoll({ picked = () => {}, height = 190, controls = null } = {}) {
       ({ voices, beat } = data);
       [marks, bounds] = [[], extent(voices.flatMap((voice) => voice.notes))];
       refill(solo, html("option", { value: "" }, "All voices"), voices.map(({ title }, k) => html("option", { value: String(k) }, title)));
-      drawMap();
+      refill(traced);
+      refill(map, trace(voices.flatMap((voice) => voice.notes), "tune"), traced, frame);
       look(0, 48 * beat);
     },
-    // Pick out stretches, each [voice, first note, end, role].
-    mark(stretches) {
-      marks = stretches.filter(([voice]) => voice < voices.length);
-      drawMap();
-      draw();
+    // Pick out stretches, each [voice, first note, end, role], and bring a time into view.
+    mark(stretches, time = start) {
+      marks = stretches;
+      refill(traced, marks.map(([voice, first, end, role]) => trace(voices[voice].notes.slice(first, end), `${role} marked`)));
+      look(time < start || time > start + span * 0.7 ? time - span / 12 : start);
     },
   };
 }
 
+// A roll whose marks are the places where something is heard, with buttons to go through them.
 function renderPiece({ model, el }) {
-  const roll = pieceRoll({ picked: (voice, note) => tell(model, "note", { voice, note }) });
+  let [marks, now] = [[], 0];
+  const notes = ([voice, first, end]) => model.get("data").voices[voice].notes.slice(first, end);
+  const alone = playButton("Alone", "Play the marked notes alone", () =>
+    marks.slice(now, now + 1).map((mark) => ({ role: "query", notes: notes(mark) })), (time) => roll.move(time));
+  const count = html("span", { class: "ms-count", role: "status" });
+  const go = (to) => {
+    now = (to + marks.length) % marks.length || 0;
+    count.textContent = marks.length ? `${now + 1} of ${marks.length}` : "none";
+    roll.mark(marks.map((mark, k) => [...mark, k === now ? "query" : "match"]), marks.length ? notes(marks[now])[0][0] : 0);
+  };
+  const controls = [button("‹", "Previous statement", () => go(now - 1)), count, button("›", "Next statement", () => go(now + 1)), alone];
+  const roll = pieceRoll({ picked: (voice, note) => tell(model, "note", { voice, note }), controls });
   el.append(roll.node);
-  follow(model, ["data"], () => (roll.show(model.get("data")), roll.mark(model.get("marks"))));
-  follow(model, ["marks"], () => roll.mark(model.get("marks")));
+  let shown;
+  follow(model, ["data", "marks"], () => {
+    if (shown !== model.get("data")) roll.show((shown = model.get("data")));
+    marks = model.get("marks").spans;
+    go(model.get("marks").now);
+  });
   return silence;
 }
