@@ -10,7 +10,7 @@ from melsim_core.errors import InputError, whole
 from melsim_core.melody import Melody, tidy
 from melsim_core.search.index import Hit, Index, leaders
 from melsim_core.search.method import Method
-from melsim_core.search.themes import Piece, as_piece, find_themes
+from melsim_core.search.themes import MOST, Piece, as_piece, find_themes
 from melsim_core.track import Sung, as_sung
 
 
@@ -34,7 +34,7 @@ class Catalogue:
     ) -> None:
         if not isinstance(pieces, Mapping) or not pieces:
             raise InputError('There are no named pieces. Give them as {"name": read_piece(path)}.')
-        count = None if themes is None else whole("themes", themes)
+        count = None if themes is None else whole("themes", themes, 1, MOST)
         groups = [_melodies(name, piece, count, settings) for name, piece in pieces.items()]
         self.names = list(pieces)
         self.collection = Collection(melody for group in groups for melody in group)

@@ -9,6 +9,7 @@ import numpy as np
 from melsim_core.collection import Collection, Notes, as_collection
 from melsim_core.errors import InputError, number, unknown, whole
 from melsim_core.features import Representation
+from melsim_core.limits import NOTES, within
 from melsim_core.match.passages import HEAD, TOGETHER, Passages
 from melsim_core.melody import Melody, note_name
 from melsim_core.search.method import Option
@@ -87,12 +88,12 @@ class Rating:
             themes.append(self._theme(start, scores[start], f"Theme {len(themes) + 1}"))
             firsts, ends = passages.statements(start)
             run_in = np.maximum(firsts - HEAD // 2, passages.opening[firsts])
-            scores[_within(passages.places, run_in, ends)] = -np.inf
+            scores[_inside(passages.places, run_in, ends)] = -np.inf
             inner = passages.patterns[start:][
                 : max(len(themes[-1].melody) - passages.shortest, 0) + 1
             ]
             scores[np.isin(passages.patterns, inner)] = -np.inf  # its later notes are no new theme
-            along = _within(onsets, onsets[firsts] - TOGETHER, onsets[ends - 1]) & ~backing
+            along = _inside(onsets, onsets[firsts] - TOGETHER, onsets[ends - 1]) & ~backing
             scores[along] -= BACKING
             backing |= along
         return themes
@@ -146,6 +147,7 @@ def as_piece(piece: Piece) -> Collection:
     voices = as_collection([piece] if isinstance(piece, Melody) else piece)
     if not voices.lengths.any():
         raise InputError("The piece has no notes. Give it a voice with some.")
+    within("The piece", voices.lengths.sum(), NOTES, "notes")
     return voices
 
 
@@ -164,7 +166,7 @@ def _shares(weights: Mapping[str, float]) -> dict[str, float]:
     return {name: weight / sum(given.values()) for name, weight in given.items()}
 
 
-def _within(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+def _inside(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     """Whether each value lies in any of these ranges."""
     begun, ended = (np.sort(edges).searchsorted(values, "right") for edges in (starts, ends))
     return begun > ended

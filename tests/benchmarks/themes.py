@@ -12,10 +12,8 @@ import numpy as np
 
 import melsim_core as ms
 from melsim_core.course.labelled import Label, Outcome, labelled
-from melsim_core.io.load import load_piece, read_piece
-from melsim_core.search.catalogue import Catalogue
 from melsim_core.search.measures import reciprocal_rank
-from melsim_core.search.themes import WEIGHTS, find_themes
+from melsim_core.search.themes import WEIGHTS
 from tests.arranger import arrange
 
 
@@ -32,7 +30,7 @@ def seconds(job, runs=3):
 def arrangements(tunes):
     with tempfile.TemporaryDirectory() as folder:
         for seed, tune in enumerate([*tunes, *tunes], start=1000):
-            piece = read_piece(arrange(tune, Path(folder) / "song.mid", seed))
+            piece = ms.read_piece(arrange(tune, Path(folder) / "song.mid", seed))
             yield piece, Label(0, 0, tune.pitches[:12])
 
 
@@ -43,7 +41,7 @@ def counts(name, cases, **settings):
 
 def finding():
     def corpus(group, repeats=True):
-        return [(load_piece(name, repeats), label) for name, label in labelled(group).items()]
+        return [(ms.load_piece(name, repeats), label) for name, label in labelled(group).items()]
 
     held_out, songs = corpus("held-out"), ms.load_collection("songbook")
     hidden = [(piece, label) for piece, label in held_out if not label.found_in(piece[0])]
@@ -63,7 +61,7 @@ def finding():
 
 def searching(each=20):
     labels = labelled() | labelled("tuning")
-    pieces = {name: load_piece(name, repeats=False) for name in labels}
+    pieces = {name: ms.load_piece(name, repeats=False) for name in labels}
     method, singer = ms.method("local", features="interval+log_ioi_ratio"), ms.Singer()
     sung = [(k, name, k * each + n) for k, name in enumerate(labelled()) for n in range(each)]
     main = {name: label.passage(pieces[name]) for name, label in labelled().items()}
@@ -72,9 +70,9 @@ def searching(each=20):
         [(k, singer.sing(pieces[name][0], seed).melody) for k, name, seed in sung],
     ]
     catalogues = {
-        "whole pieces": Catalogue(pieces, method, themes=None),
-        **{f"{count} themes": Catalogue(pieces, method, count) for count in (10, 5, 3, 1)},
-        "openings": Catalogue({k: p[0][:24] for k, p in pieces.items()}, method, None),
+        "whole pieces": ms.Catalogue(pieces, method, themes=None),
+        **{f"{count} themes": ms.Catalogue(pieces, method, count) for count in (10, 5, 3, 1)},
+        "openings": ms.Catalogue({k: p[0][:24] for k, p in pieces.items()}, method, None),
     }
     rows = []
     for name, catalogue in catalogues.items():
@@ -92,8 +90,8 @@ def searching(each=20):
 
 def speed():
     random = np.random.default_rng(0)
-    pieces = {"Beethoven, op. 18 no. 1, i": list(load_piece("beethoven/opus18no1/movement1"))}
-    for size in 10_000, 100_000, 1_000_000:
+    pieces = {"Beethoven, op. 18 no. 1, i": list(ms.load_piece("beethoven/opus18no1/movement1"))}
+    for size in 10_000, 500_000:
         pieces[f"random, {size:,}"] = [ms.Melody(random.integers(55, 80, size))]
         pieces[f"one pitch, {size:,}"] = [ms.Melody(np.full(size, 60))]
         pieces[f"a loop of 50, {size:,}"] = [
@@ -102,8 +100,8 @@ def speed():
     rows = []
     for name, voices in pieces.items():
         piece = ms.Collection(voices)
-        afresh = seconds(lambda voices=voices: find_themes(voices), runs=2)
-        again = seconds(lambda piece=piece: find_themes(piece, early=1), runs=2)
+        afresh = seconds(lambda voices=voices: ms.find_themes(voices), runs=2)
+        again = seconds(lambda piece=piece: ms.find_themes(piece, early=1), runs=2)
         rows.append([name, int(piece.lengths.sum()), round(1000 * afresh), round(1000 * again)])
     print(ms.Table(["piece", "notes", "ms", "ms with new weights"], rows))
 
