@@ -28,10 +28,8 @@ class Outcome(NamedTuple):
 
 
 class Label(NamedTuple):
-    """A main theme: its first pitches, and the part and beat at which the score first has them."""
+    """A main theme's first pitches."""
 
-    part: int
-    beat: float
     pitches: np.ndarray
 
     def found_in(self, melody: Melody) -> bool:
@@ -79,6 +77,5 @@ def labelled(group: str = "held-out") -> dict[str, Label]:
     if group not in groups:
         raise unknown("group of pieces", group, groups)
     return {
-        name: Label(label["part"], label["beat"], parse_melody(label["notes"]).pitches)
-        for name, label in groups[group].items()
+        name: Label(parse_melody(label["notes"]).pitches) for name, label in groups[group].items()
     }

@@ -31,7 +31,7 @@ def arrangements(tunes):
     with tempfile.TemporaryDirectory() as folder:
         for seed, tune in enumerate([*tunes, *tunes], start=1000):
             piece = ms.read_piece(arrange(tune, Path(folder) / "song.mid", seed))
-            yield piece, Label(0, 0, tune.pitches[:12])
+            yield piece, Label(tune.pitches[:12])
 
 
 def counts(name, cases, **settings):

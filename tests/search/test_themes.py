@@ -127,7 +127,7 @@ def test_a_tiny_or_odd_piece_still_has_a_theme(notes):
 
 def test_the_tune_is_found_in_midi_arrangements(tmp_path):
     outcomes = [
-        Label(0, 0, tune.pitches[:12]).judge(ms.read_piece(arrange(tune, tmp_path / "a.mid", seed)))
+        Label(tune.pitches[:12]).judge(ms.read_piece(arrange(tune, tmp_path / "a.mid", seed)))
         for seed, tune in enumerate(ms.load_collection("songbook")[1::4])
     ]
     assert np.mean([each.top_three for each in outcomes]) >= 0.8
@@ -135,7 +135,7 @@ def test_the_tune_is_found_in_midi_arrangements(tmp_path):
 
 
 def test_the_rule_for_a_find():
-    label = Label(1, 0, np.array([60, 62, 65, 64, 69, 67, 72, 71, 59, 60, 66, 61]))
+    label = Label(np.array([60, 62, 65, 64, 69, 67, 72, 71, 59, 60, 66, 61]))
     theme = label.pitches.tolist()
     assert label.starts(ms.Melody(theme).transposed(3)) and label.starts(ms.Melody(theme[2:]))
     assert label.found_in(ms.Melody(theme[5:])) and not label.starts(ms.Melody(theme[3:]))
