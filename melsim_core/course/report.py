@@ -65,7 +65,8 @@ def general_advice(outcome: Outcome, expected: Any) -> str:
         )
     if isinstance(value, int | float) and isinstance(expected, int | float):
         return "The sign is turned." * same(value, -expected)
-    return f"The result should be of type {type(expected).__name__}."
+    same_type = type(value) is type(expected)
+    return "" if same_type else f"The result should be of type {type(expected).__name__}."
 
 
 def first_wrong_cell(theirs: Any, expected: Any) -> tuple[int, int] | None:

@@ -17,7 +17,8 @@ from tests.browser.lab import press, select, serve
 # After the next key press: when the first change outside the controls is painted, and the last.
 WATCH = """(panel, patience) => {
     let start, first, last;
-    addEventListener("keydown", (event) => (start = event.timeStamp), { capture: true, once: true });
+    const pressed = (event) => (start = event.timeStamp);
+    addEventListener("keydown", pressed, { capture: true, once: true });
     const outside = ({ target }) => !(target.closest ? target : target.parentElement)
         ?.closest(".widget-inline-hbox");
     const observer = new MutationObserver((changes) => {
@@ -28,10 +29,12 @@ WATCH = """(panel, patience) => {
         }));
     });
     const attributeFilter = ["aria-busy", "src", "href", "d", "x", "y", "transform"];
-    observer.observe(panel, { childList: true, characterData: true, attributeFilter, subtree: true });
+    const options = { childList: true, characterData: true, attributeFilter, subtree: true };
+    observer.observe(panel, options);
     window.waits = new Promise((resolve) => {
         const timer = setInterval(() => {
-            const waited = performance.now() - start, busy = panel.querySelector("[aria-busy=true]");
+            const waited = performance.now() - start;
+            const busy = panel.querySelector("[aria-busy=true]");
             if (!start || (waited < patience && (busy || waited < (last ?? 700) + 300))) return;
             clearInterval(timer);
             observer.disconnect();
