@@ -14,6 +14,7 @@ from melsim_core.io.queries import load_queries, read_query
 from melsim_core.io.typed import format_melody, parse_melody
 from melsim_core.melody import Melody
 from melsim_core.search import methods as methods
+from melsim_core.search.account import Account
 from melsim_core.search.catalogue import Catalogue
 from melsim_core.search.evaluation import Evaluation, Query, evaluate
 from melsim_core.search.experiments import compare, grid, split, sweep
@@ -22,6 +23,7 @@ from melsim_core.search.index import Index
 from melsim_core.search.measures import Rank, bootstrap, mrr, rank_of, top_k
 from melsim_core.search.method import Method, Option, method
 from melsim_core.search.singer import Singer
+from melsim_core.search.styles import Styles
 from melsim_core.search.themes import find_themes
 from melsim_core.sound import Sound, synthesise_hum, track_pitch
 from melsim_core.table import Table
@@ -29,6 +31,7 @@ from melsim_core.track import PitchTrack
 
 __all__ = [
     "Catalogue",
+    "Account",
     "Collection",
     "Evaluation",
     "Index",
@@ -41,6 +44,7 @@ __all__ = [
     "Rank",
     "Singer",
     "Sound",
+    "Styles",
     "Table",
     "as_table",
     "all_pairs",

@@ -1,6 +1,7 @@
 """Widgets and figures for notebooks."""
 
 from melsim_core.ui.browser import Browser
+from melsim_core.ui.composer import Composer
 from melsim_core.ui.curves import Curves
 from melsim_core.ui.explorer import Explorer
 from melsim_core.ui.families import FamilyTree
@@ -9,6 +10,7 @@ from melsim_core.ui.jury import Jury
 from melsim_core.ui.landscape import Landscape
 from melsim_core.ui.measuring import Ranks, Samples
 from melsim_core.ui.ngrams import NGrams, Shortlist
+from melsim_core.ui.performance import Performance
 from melsim_core.ui.player import Player
 from melsim_core.ui.questions import Quiz
 from melsim_core.ui.recorder import Recorder
@@ -20,6 +22,7 @@ from melsim_core.ui.writing import Keyboard, Variations
 __all__ = [
     "Borders",
     "Browser",
+    "Composer",
     "Curves",
     "Explorer",
     "Histogram",
@@ -28,6 +31,7 @@ __all__ = [
     "Keyboard",
     "Landscape",
     "NGrams",
+    "Performance",
     "Player",
     "Quiz",
     "Ranks",
