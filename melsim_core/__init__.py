@@ -19,21 +19,24 @@ from melsim_core.search.catalogue import Catalogue
 from melsim_core.search.evaluation import Evaluation, Query, evaluate
 from melsim_core.search.experiments import compare, grid, split, sweep
 from melsim_core.search.families import all_pairs, evaluate_families
+from melsim_core.search.fingerprints import Fingerprints
 from melsim_core.search.index import Index
 from melsim_core.search.measures import Rank, bootstrap, mrr, rank_of, top_k
 from melsim_core.search.method import Method, Option, method
 from melsim_core.search.singer import Singer
 from melsim_core.search.styles import Styles
 from melsim_core.search.themes import find_themes
+from melsim_core.search.timing import align_recording
 from melsim_core.sound import Sound, synthesise_hum, track_pitch
 from melsim_core.table import Table
 from melsim_core.track import PitchTrack
 
 __all__ = [
-    "Catalogue",
     "Account",
+    "Catalogue",
     "Collection",
     "Evaluation",
+    "Fingerprints",
     "Index",
     "InputError",
     "Melody",
@@ -46,8 +49,9 @@ __all__ = [
     "Sound",
     "Styles",
     "Table",
-    "as_table",
+    "align_recording",
     "all_pairs",
+    "as_table",
     "bootstrap",
     "compare",
     "evaluate",

@@ -1,7 +1,7 @@
 """Dynamic time warping: one rule for a move, used for one matrix and for a whole collection.
 
-Costs are whole numbers, and `never` stands for infinity. A step pattern is data: some moves,
-each `down` 0 to 2 elements of the query and `along` 0 to 2 of the tune.
+For melodies costs are whole numbers, and `never` stands for infinity. A step pattern is data:
+some moves, each `down` 0 to 2 elements of the query and `along` 0 to 2 of the tune.
 """
 
 from typing import Any, NamedTuple
@@ -41,21 +41,24 @@ def arrive(source: Cost, move: Move, here: Cost, above: Cost) -> Cost:
     return total + above if move.down == 2 else total
 
 
-@njit(cache=True)
-def warp(query: np.ndarray, tune: np.ndarray, rules: Rules) -> np.ndarray:
-    """The matrix D, where D[i, j] is the cheapest path that pairs query[i - 1] with tune[j - 1]."""
-    m, n = len(query), len(tune)
+@njit(cache=True, nogil=True)
+def warp(distances: np.ndarray, rules: Rules, jump: Cost = None) -> np.ndarray:
+    """The matrix D, where D[i, j] is the cheapest path that pairs query[i - 1] with tune[j - 1].
+
+    Given the cost of a `jump`, a path may also come from anywhere in the row above.
+    """
+    m, n = distances.shape
     D = np.full((m + 1, n + 1), rules.never)
-    for j in range(1, n + 1):
-        for i in range(max(1, j - rules.band), min(m, j + rules.band) + 1):
-            here = distance(query[i - 1], tune[j - 1], rules.cap)
-            above = distance(query[i - 2], tune[j - 1], rules.cap) if i > 1 else 0
-            if i == 1 and (j == 1 or rules.anywhere):  # a path may start here
-                D[i, j] = here
+    for i in range(1, m + 1):
+        leap = rules.never if jump is None else D[i - 1].min() + jump
+        for j in range(max(1, i - rules.band), min(n, i + rules.band) + 1):
+            here, above = distances[i - 1, j - 1], distances[max(i - 2, 0), j - 1]
+            starts = i == 1 and (j == 1 or rules.anywhere)
+            best = here if starts else min(leap + here, rules.never)
             for move in rules.moves:
-                if i > move.down and j > move.along:
-                    source = D[i - move.down, j - move.along]
-                    D[i, j] = min(D[i, j], arrive(source, move, here, above))
+                if i > move.down and 0 < j - move.along <= n:
+                    best = min(best, arrive(D[i - move.down, j - move.along], move, here, above))
+            D[i, j] = best
     return D
 
 

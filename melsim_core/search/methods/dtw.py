@@ -139,10 +139,9 @@ class Dtw(Method):
         shifted, rules, grain = self._whole_numbers(values, packed, widest=True)
         along = packed.lanes.symbols[0, :, 0].astype(np.int64) * (packed.grain // grain)
         lift -= _centres(notes)[0] if self.features == "frames" else 0
-        tries = zip(shifted, self._shifts(), strict=True)
-        warps = (
-            Warp(q, along, warp(q, along, rules), rules, UNIT / grain, lift - s) for q, s in tries
-        )
+        matrices = (warp(abs(q[:, None] - along).clip(max=rules.cap), rules) for q in shifted)
+        tries = zip(shifted, matrices, self._shifts(), strict=True)
+        warps = (Warp(q, along, D, rules, UNIT / grain, lift - s) for q, D, s in tries)
         return max(warps, key=lambda each: each.score)
 
     def elements(self, query: Sung, tune: Melody, alignment: Warp) -> list[Elements]:
