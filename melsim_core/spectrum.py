@@ -35,7 +35,7 @@ def spectrogram(samples: np.ndarray, window: int, hop: int) -> np.ndarray:
 
 
 def background(level: np.ndarray) -> np.ndarray:
-    """The mean decibels of the 400 hertz around each cell: the noise that a peak must rise above."""
+    """The mean decibels of the 400 hertz around each cell: the noise that peaks rise above."""
     from scipy.ndimage import uniform_filter1d
 
     return uniform_filter1d(level, 400 * level.shape[1] // HIGHEST | 1)

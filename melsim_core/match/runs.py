@@ -137,5 +137,6 @@ def refined(heard: Chroma, rough: np.ndarray, pitches: np.ndarray) -> np.ndarray
     written = np.pad(written_chroma(rough, pitches, size).vectors(), ((BAND, BAND), (0, 0)))
     near = sliding_window_view(written, 2 * BAND + 1, axis=0)  # only the band, stood upright
     distances = 1 - np.einsum("ic,icj->ij", heard.vectors(), near)
+    distances[0, BAND + 1 :] = distances[-1, :BAND] = np.inf  # no note is left out at either end
     path = np.arange(size) + trace(warp(distances, FINE), FINE) - BAND
     return (path.searchsorted(rough.round()) / FRAMES - LAG).clip(0)

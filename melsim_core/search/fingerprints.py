@@ -31,7 +31,8 @@ STRIDE = 2**18  # a posting is its recording * STRIDE + its frame: over twice th
 MOST_PEAKS = 30 * DENSITY  # of a clip: half a minute tells all that there is to tell
 FINALISTS = 5  # recordings with the most votes, whose peaks are then counted
 DOUBT = 30  # peaks added to the clip's, as if they had failed, so that a few prove nothing
-ENOUGH = 0.25  # the strength from which a clip is named
+PARTS = 5  # of a clip, which must all agree
+ENOUGH = 0.22  # the strength from which a clip is named
 LEAST_SECONDS = 1
 
 
@@ -56,9 +57,12 @@ class Sighting:
     def __bool__(self) -> bool:
         return self.strength >= self.enough
 
+    def __str__(self) -> str:
+        found = f"{self.nearest}, from {self.offset:.1f} s" if self else "No match"
+        return f"{found} (strength {self.strength:.2f}, where {self.enough:g} is enough)"
+
     def __repr__(self) -> str:
-        found = f"{self.nearest!r} from {self.offset:.1f} s" if self else "No match"
-        return f"<{found}: strength {self.strength:.2f}, where {self.enough:g} is enough>"
+        return f"<{self}>"
 
 
 class Fingerprints:
@@ -116,8 +120,8 @@ class Fingerprints:
             agree = abs(offsets - offset) <= SLACK
             # Where the clip runs on before or after the recording, its peaks count for nothing.
             span = self.peaks[name].frames[[0, -1]] - offset + [-SLACK, SLACK + 1]
-            share = len(np.unique(pairs[agree])) / (np.ptp(peaks.frames.searchsorted(span)) + DOUBT)
-            found = float(offset * FRAME), float(share), self.enough
+            agreed = np.isin(np.arange(*peaks.frames.searchsorted(span)), pairs[agree])
+            found = float(offset * FRAME), _strength(agreed), self.enough
             return Sighting(name, *found, peaks, pairs, offsets * FRAME, agree)
 
         if against is not None:
@@ -131,6 +135,15 @@ class Fingerprints:
 
     def __repr__(self) -> str:
         return f"<Fingerprints of {len(self):,} recordings>"
+
+
+def _strength(agreed: np.ndarray) -> float:
+    """The share of the peaks that agree, as a geometric mean over parts of the clip.
+
+    Two tunes may have a few notes in common, but only the recording itself agrees throughout.
+    """
+    shares = [part.sum() / (len(part) + DOUBT / PARTS) for part in np.array_split(agreed, PARTS)]
+    return float(np.exp(np.log(np.maximum(shares, 0.01)).mean())) * bool(agreed.any())
 
 
 def _peaks(recording: Recording, name: str) -> Peaks:

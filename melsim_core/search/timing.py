@@ -12,7 +12,7 @@ from melsim_core.errors import InputError, number
 from melsim_core.io.load import read_piece
 from melsim_core.io.recordings import Recording, as_sound
 from melsim_core.limits import within
-from melsim_core.match.chroma import Chroma, heard_chroma, written_chroma
+from melsim_core.match.chroma import FRAMES, Chroma, heard_chroma, written_chroma
 from melsim_core.match.runs import DETAIL, coarse_runs, refined
 from melsim_core.melody import Melody, note_name
 from melsim_core.table import Table
@@ -32,13 +32,18 @@ class Passage(NamedTuple):
     onsets: np.ndarray  # and in the recording, in seconds
     ends: np.ndarray
 
-    def tempo(self, chords: int = 2) -> tuple[np.ndarray, np.ndarray]:
-        """Beats, and the beats a minute there: measured over so many `chords` on either side."""
+    def chords(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each beat at which notes start, and the second at which they do."""
         beats, firsts = np.unique(self.beats, return_index=True)
+        return beats, self.onsets[firsts]
+
+    def tempo(self, around: int = 2) -> tuple[np.ndarray, np.ndarray]:
+        """Those beats, and the beats a minute there: over so many chords on either side."""
+        beats, seconds = self.chords()
         here = np.arange(len(beats))
-        before, after = (here - chords).clip(0), (here + chords).clip(0, len(beats) - 1)
-        seconds = self.onsets[firsts[after]] - self.onsets[firsts[before]]
-        return beats, 60 * (beats[after] - beats[before]) / np.maximum(seconds, 0.02)
+        before, after = (here - around).clip(0), (here + around).clip(0, len(beats) - 1)
+        taken = np.maximum(seconds[after] - seconds[before], 1 / FRAMES)
+        return beats, 60 * (beats[after] - beats[before]) / taken
 
 
 @dataclass(frozen=True, eq=False, repr=False)

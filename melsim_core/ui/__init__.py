@@ -2,9 +2,11 @@
 
 from melsim_core.ui.browser import Browser
 from melsim_core.ui.composer import Composer
+from melsim_core.ui.constellation import Constellation
 from melsim_core.ui.curves import Curves
 from melsim_core.ui.explorer import Explorer
 from melsim_core.ui.families import FamilyTree
+from melsim_core.ui.follower import Follower
 from melsim_core.ui.histogram import Histogram
 from melsim_core.ui.jury import Jury
 from melsim_core.ui.landscape import Landscape
@@ -23,10 +25,12 @@ __all__ = [
     "Borders",
     "Browser",
     "Composer",
+    "Constellation",
     "Curves",
     "Explorer",
-    "Histogram",
     "FamilyTree",
+    "Follower",
+    "Histogram",
     "Jury",
     "Keyboard",
     "Landscape",

@@ -22,7 +22,7 @@ TUNING = 150  # the first pieces and tunes, on which the kit's constants were ch
 
 
 def renderings(tuning):
-    """Pieces in a fixed, shuffled order, each once, by a band chosen by lot. Half are folk tunes."""
+    """Pieces and folk tunes in turn, in a fixed, shuffled order, each by a band chosen by lot."""
     random, tunes = np.random.default_rng(0), ms.load_collection("all")
     corpus = Path(distribution("music21").locate_file("music21/corpus"))
     files = sorted(p for p in corpus.rglob("*") if p.suffix in (".mxl", ".xml", ".krn"))
