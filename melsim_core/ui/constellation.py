@@ -19,7 +19,7 @@ from melsim_core.synthesis import distort, perform
 from melsim_core.ui.base import Message, Panel, button, row, script
 from melsim_core.ui.controls import Sliders, dropdown
 from melsim_core.ui.plots import Picture, heading
-from melsim_core.ui.recordings import SIGNAL, SoundView, image, microphone, points
+from melsim_core.ui.recordings import SIGNAL, SoundView, draw_image, image, microphone, points
 from melsim_core.ui.theme import COLOURS
 from melsim_core.ui.worker import Worker
 
@@ -63,7 +63,8 @@ class Constellation(Panel):
             semitones=("Pitch shift", 0, -2, 2, 0.05, "semitones, at the same tempo"),
             tempo=("Tempo", 1, 0.8, 1.25, 0.01, "times as fast, at the same pitch"),
         )
-        self.sliders.box.children += (row(self.microphone, button("Reset", self.reset)),)
+        buttons = row(self.microphone, button("Reset", self.reset)).add_class("ms-wide")
+        self.sliders.box.children += (buttons,)
         super().__init__(self.sliders.box, self.message, self.view)
         self.reset()
 
@@ -105,7 +106,7 @@ class Constellation(Panel):
         shown = seen if seen or source == OWN else self.library.identify(clip, against=name)
         if cancel.is_set():
             return
-        self.seen, self._level = seen, spectrogram(clip.samples, WINDOW, 2 * HOP).T
+        self.seen, self._level = seen, spectrogram(clip.samples, WINDOW, 2 * HOP).T[::-2]
         theirs, (frames, bins) = self.library.peaks[shown.nearest], seen.peaks
         offset = first / RATE if source == CUT and not seen else shown.offset
         times, seconds = theirs.frames * FRAME - offset, len(clip.samples) / RATE
@@ -120,7 +121,7 @@ class Constellation(Panel):
             seconds=seconds,
             length=float(theirs.frames[-1] * FRAME),
             highest=HIGHEST,
-            image=image(self._level[::-2], *SHADES),
+            image=image(self._level, *SHADES),
             peaks=points(frames * FRAME, bins * BIN),
             theirs=points(times[near], theirs.bins[near] * BIN),
             pairs=shown.pairs[shown.agree].tolist(),
@@ -134,13 +135,9 @@ class Constellation(Panel):
         axes = picture.subplot_mosaic("ab;ac")
         peaks, votes = (np.reshape(data[key], (-1, 2)) for key in ("peaks", "votes"))
         there, here, agree = np.reshape(data["matches"], (-1, 3)).T
-        shades, low, high = SHADES
-        extent = 0, data["seconds"], 0, HIGHEST
-        axes["a"].imshow(
-            self._level[::-2], shades, vmin=low, vmax=high, aspect="auto", extent=extent
-        )
+        draw_image(axes["a"], self._level, *SHADES, (0, data["seconds"], 0, HIGHEST))
         lines = peaks[np.reshape(data["pairs"], (-1, 2)).astype(int)].T
-        axes["a"].plot(*lines, color=COLOURS["match"], lw=0.5)
+        axes["a"].plot(*lines, color=COLOURS["match"], lw=0.3, antialiased=False)
         axes["a"].plot(*peaks.T, "w.", ms=3)
         axes["a"].set(xlabel="seconds of the clip", ylabel="hertz")
         heading(axes["a"], str(self.seen))

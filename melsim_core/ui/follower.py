@@ -17,7 +17,7 @@ from melsim_core.ui.base import Message, Panel, button, row, script
 from melsim_core.ui.controls import Sliders
 from melsim_core.ui.piece import piece_data
 from melsim_core.ui.plots import Picture, heading
-from melsim_core.ui.recordings import SIGNAL, SoundView, image, microphone, points
+from melsim_core.ui.recordings import SIGNAL, SoundView, draw_image, image, microphone, points
 from melsim_core.ui.theme import COLOURS, HEAT
 from melsim_core.ui.worker import Worker
 
@@ -100,7 +100,8 @@ class Follower(Panel):
             for chroma, most in zip(both, PIXELS, strict=True)
         )
         beats = [float(first), float(first + len(both[1].held) / self.timing.per_beat)]
-        return _shares(heard), _shares(written).T, 1 - heard.vectors() @ written.vectors().T, beats
+        costs = 1 - heard.vectors() @ written.vectors().T
+        return _shares(heard), _shares(written).T[::-1], costs, beats
 
     def _draw(self) -> None:
         (heard, written, costs, beats), timing = self._arrays(), self.timing
@@ -116,21 +117,21 @@ class Follower(Panel):
             piece=piece_data(self.score, beat=1),
             seconds=len(self.sound.samples) / RATE,
             beats=beats,
-            heard=image(heard, HEAT),
-            written=image(written[::-1], HEAT),
-            costs=image(costs, f"{HEAT}_r"),
+            heard=image(heard, HEAT, 0, 1),
+            written=image(written, HEAT, 0, 1),
+            costs=image(costs, f"{HEAT}_r", 0, 1),
             paths=[points(*passage.chords()) for passage in timing.passages],
             tempi=[points(*passage.tempo()) for passage in timing.passages],
         )
 
     def picture(self) -> Picture:
         self._worker.wait(self.patience)
-        picture, (heard, written, costs, beats) = Picture(9, 5), self._arrays()
+        picture, (heard, written, costs, beats) = Picture(9, 4.2), self._arrays()
         axes = picture.subplot_mosaic(".w;hc;.t", width_ratios=[1, 7], height_ratios=[1, 4, 1.3])
         down = len(self.sound.samples) / RATE, 0
-        axes["w"].imshow(written, HEAT, aspect="auto", origin="lower", extent=(*beats, 0, 12))
-        axes["h"].imshow(heard, HEAT, aspect="auto", extent=(0, 12, *down))
-        axes["c"].imshow(costs, f"{HEAT}_r", aspect="auto", extent=(*beats, *down))
+        draw_image(axes["w"], written, HEAT, 0, 1, (*beats, 0, 12))
+        draw_image(axes["h"], heard, HEAT, 0, 1, (0, 12, *down))
+        draw_image(axes["c"], costs, f"{HEAT}_r", 0, 1, (*beats, *down))
         for passage in self.timing.passages:
             axes["c"].plot(*passage.chords(), "k", *passage.chords(), "w:")
             axes["t"].plot(*passage.tempo(), color=COLOURS["query"])

@@ -6,6 +6,9 @@ from io import BytesIO
 from typing import Any
 
 import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.colors import Normalize
 from matplotlib.image import imsave
 
 from melsim_core.io.audio import AUDIO_SUFFIXES, read_sound, wav_bytes
@@ -53,13 +56,22 @@ def microphone(seconds: float, heard: Callable[[Sound, str], object], message: M
     return view
 
 
-def image(
-    values: np.ndarray, colours: str, low: float | None = None, high: float | None = None
-) -> str:
+def image(values: np.ndarray, colours: str, low: float, high: float) -> str:
     """A pixel for each value, as the address of a PNG."""
     file = BytesIO()
     imsave(file, values, low, high, colours, "png", pil_kwargs={"compress_level": 1})
     return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
+
+
+def draw_image(
+    axes: Axes, values: np.ndarray, colours: str, low: float, high: float, extent: Any
+) -> None:
+    """The same for a still picture, in few pixels and shades, so that a notebook stays small."""
+    few = values[:: len(values) // 80 + 1, :: values.shape[1] // 120 + 1].clip(low, high)
+    shades = colormaps[colours].resampled(8)
+    axes.imshow(
+        few, shades, Normalize(low, high), aspect="auto", interpolation="nearest", extent=extent
+    )
 
 
 def points(*columns: np.ndarray) -> list[list[float]]:

@@ -27,7 +27,7 @@ def pair_hashes(peaks: list, reach: int) -> list:
     for t1, f1 in peaks:
         for t2, f2 in peaks:
             if 0 < t2 - t1 <= reach:
-                hashes.append([(f1, f2, t2 - t1), t1])
+                hashes.append([f1, f2, t2 - t1, t1])
     return hashes
 
 
@@ -123,13 +123,13 @@ EXERCISES = [
         constellation,
         [
             "Use two loops over the peaks: (t1, f1) outside and (t2, f2) inside.",
-            "If 0 < t2 - t1 <= reach, append [(f1, f2, t2 - t1), t1].",
+            "If 0 < t2 - t1 <= reach, append [f1, f2, t2 - t1, t1].",
         ],
         [
             Slip("0 < t2", "0 <= t2", "The second peak must come later than the first."),
             Slip("<= reach", "< reach", "A gap of exactly reach counts too."),
-            Slip("f2, t2 - t1)", "f2, t2)", "The hash holds the gap, so that it fits anywhere."),
-            Slip("), t1]", "), t2]", "Keep the time of the first peak beside the hash."),
+            Slip("f2, t2 - t1,", "f2, t2,", "The hash holds the gap, so that it fits anywhere."),
+            Slip(", t1]", ", t2]", "Keep the time of the first peak beside the hash."),
         ],
     ),
     Exercise(

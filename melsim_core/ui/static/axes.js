@@ -13,7 +13,7 @@ function axes([left, top, width, height], along, down) {
     dots: (points) => points.map(([a, b]) => `M${x(a)} ${y(b)}h0.01`).join(""),
     title: (words) => text(left, top - 5, "start", words),
     bottom: (unit = "") => ticks(along, width / 60).map((value) => text(x(value), top + height + 13, "middle", figure(value) + unit)),
-    side: (unit = "") => ticks(down, height / 24).map((value) => text(left - 4, y(value) + 4, "end", figure(value) + unit)),
+    side: (unit = "") => ticks(down, Math.max(height / 30, 4)).map((value) => text(left - 4, y(value) + 4, "end", figure(value) + unit)),
   };
 }
 

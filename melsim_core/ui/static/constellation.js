@@ -22,7 +22,7 @@ function render({ model, el }) {
       svg("path", { class: "ms-pairs match", d: pairs.map((pair) => sky.line(pair.map((k) => peaks[k]))).join("") }),
       theirs.map(([time, hertz]) => svg("circle", { class: "ms-ring substitution", cx: sky.x(time), cy: sky.y(hertz), r: 4 })),
       svg("path", { class: "ms-stars", d: sky.dots(peaks) }),
-      times.title("2 Matching pairs: time in the clip, against time in the recording"), times.frame(), times.side(" s"), times.bottom(" s"),
+      times.title("2 Matching pairs: the clip's time against the recording's"), times.frame(), times.side(" s"), times.bottom(" s"),
       svg("path", { class: "ms-dots tune", d: dots(0) }), svg("path", { class: "ms-dots agreed match", d: dots(1) }),
       tally.title(`3 Votes for each offset: at most ${most}`), tally.frame(), tally.side(), tally.bottom(" s"),
       svg("path", { class: "ms-curve query", d: votes.map(([offset, count]) => tally.line([[offset, 0], [offset, count]])).join("") }),
