@@ -77,7 +77,8 @@ class Fingerprints:
         self.enough, self.skipped = number("enough", enough, 0.01, 1), list[Skipped]()
         self.recordings = recordings if isinstance(recordings, Mapping) else _files(recordings)
         self.peaks: dict[str, Peaks] = {}
-        with progress("Fingerprinting", len(self.recordings), "recordings", delay=5) as bar:
+        delay = np.inf if isinstance(recordings, Mapping) else 2
+        with progress("Fingerprinting", len(self.recordings), "recordings", delay) as bar:
             for name, recording in self.recordings.items():
                 try:
                     self.peaks[name] = _peaks(recording, str(name))

@@ -50,14 +50,15 @@ class Constellation(Panel):
         self._whole = lru_cache(8)(self._make)
         self.view, self.message = SightingView(), Message()
         self._worker = Worker(self.message)
-        latest = max(round(max(p.frames[-1] for p in library.peaks.values()) * FRAME) - 5, 3)
+        first = int(library.peaks[library.names[0]].frames[0] * FRAME) + 3
+        last = max(int(peaks.frames[-1] * FRAME) for peaks in library.peaks.values())
         self.microphone = microphone(10, self.listen, self.message)
         self.sliders = Sliders(
             lambda **values: self._worker.start(lambda cancel: self._look(cancel, **values)),
             resettable=False,
             name=dropdown("Recording", library.names),
             source=dropdown("Clip from", self._sources),
-            start=("Start (s)", 3, 0, latest, 0.5, "where the clip is cut"),
+            start=("Start (s)", first, 0, max(last - 5, first), 0.5, "where the clip is cut"),
             seconds=("Length (s)", 5, LEAST_SECONDS, 10, 0.5, "the length of the clip"),
             snr=SIGNAL,
             semitones=("Pitch shift", 0, -2, 2, 0.05, "semitones, at the same tempo"),

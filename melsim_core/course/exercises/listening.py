@@ -22,22 +22,22 @@ def note_times(path: list, starts: Values, per_second: int) -> Values:
     return [min(i for i, j in path if j >= start) / per_second for start in starts]
 
 
-def pair_hashes(peaks: list, reach: int) -> list:
-    hashes = []
+def pair_hashes(peaks: list, reach: int) -> dict:
+    times: dict = {}
     for t1, f1 in peaks:
         for t2, f2 in peaks:
             if 0 < t2 - t1 <= reach:
-                hashes.append([f1, f2, t2 - t1, t1])
-    return hashes
+                times.setdefault((f1, f2, t2 - t1), []).append(t1)
+    return times
 
 
-def offset_votes(clip: list, recording: list) -> dict:
-    votes: dict = {}
-    for key, here in clip:
-        for other, there in recording:
-            if key == other:
-                votes[there - here] = votes.get(there - here, 0) + 1
-    return votes
+def best_offset(clip: dict, recording: dict) -> int:
+    offsets = []
+    for key in clip:
+        for here in clip[key]:
+            for there in recording.get(key, []):
+                offsets.append(there - here)
+    return max(offsets, key=offsets.count)
 
 
 def partials(random: Random, size: int) -> Case:
@@ -64,10 +64,14 @@ def constellation(random: Random, size: int) -> Case:
 
 
 def two_fingerprints(random: Random, size: int) -> Case:
-    return tuple(
-        [(random.choice("ab"), first + time) for time in range(random.randint(1, size + 1))]
-        for first in (0, random.choice([0, 5]))
-    )
+    """Each hash of the clip but perhaps one is in the recording, and only one is there twice."""
+    keys, offset = "abcdefghi"[: size + 3], random.choice([2, 5])
+    clip = {key: [time] for time, key in enumerate(keys, 1)}
+    recording = {key: [time + offset] for time, key in enumerate(keys, 1)}
+    recording[random.choice(keys)].append(20)
+    if size:
+        del recording[random.choice(keys)]
+    return clip, recording
 
 
 EXERCISES = [
@@ -123,27 +127,27 @@ EXERCISES = [
         constellation,
         [
             "Use two loops over the peaks: (t1, f1) outside and (t2, f2) inside.",
-            "If 0 < t2 - t1 <= reach, append [f1, f2, t2 - t1, t1].",
+            "If 0 < t2 - t1 <= reach, append t1 to the list under the key (f1, f2, t2 - t1).",
         ],
         [
             Slip("0 < t2", "0 <= t2", "The second peak must come later than the first."),
             Slip("<= reach", "< reach", "A gap of exactly reach counts too."),
-            Slip("f2, t2 - t1,", "f2, t2,", "The hash holds the gap, so that it fits anywhere."),
-            Slip(", t1]", ", t2]", "Keep the time of the first peak beside the hash."),
+            Slip("f2, t2 - t1)", "f2, t2)", "The hash holds the gap, so that it fits anywhere."),
+            Slip("append(t1)", "append(t2)", "Keep the time of the first peak, not the second."),
         ],
     ),
     Exercise(
-        offset_votes,
+        best_offset,
         two_fingerprints,
         [
-            "Whenever the clip and the recording have the same hash, that is one vote.",
-            "The offset is the recording's time minus the clip's. Count with votes.get(offset, 0).",
+            "For each hash that both have, list the recording's time minus the clip's.",
+            "The commonest value of a list is max(offsets, key=offsets.count).",
         ],
         [
             Slip("there - here", "here - there", "The sign is turned: recording minus clip."),
             Slip("there - here", "there", "Take off the time in the clip, or no two will agree."),
-            Slip("key == other", "True", "Only equal hashes vote."),
-            Slip("votes.get(there - here, 0) + 1", "1", "Add to the votes that an offset has."),
+            Slip(".get(key, [])", "[key]", "The recording may lack a hash: use .get(key, [])."),
+            Slip(", key=offsets.count", "", "That is the largest offset. Take the commonest."),
         ],
     ),
 ]
