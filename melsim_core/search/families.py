@@ -17,6 +17,7 @@ from melsim_core.search.lists import average_precision, precision
 from melsim_core.search.measures import bootstrap
 from melsim_core.search.method import Method
 from melsim_core.search.method import method as named
+from melsim_core.search.threads import farmed_out
 
 MOST_TUNES = 20_000  # for all pairs: 3.2 GB of scores
 CHUNKS = 32  # of rows, for an executor. Each carries the collection.
@@ -44,7 +45,7 @@ def all_pairs(
         )
     chunks = np.array_split(range(len(tunes)), min(CHUNKS, len(tunes)))
     work, scores = partial(_chunk, tunes, named(method)), np.empty((len(tunes), len(tunes)))
-    for chunk, rows in zip(chunks, executor.map(work, chunks), strict=True):
+    for chunk, rows in zip(chunks, farmed_out(executor, work, chunks), strict=True):
         scores[chunk] = rows
     return scores
 

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster
 
 import melsim_core as ms
+from melsim_core.cli import main
 from melsim_core.collection import Notes
 from melsim_core.search.families import evaluate_families, family_tree, namesakes
 from melsim_core.search.methods.family import describe
@@ -85,6 +86,13 @@ def test_a_short_query_is_a_part_and_is_found_mid_tune():
     queries = [ms.Query(song[9:25].transposed(3), song.id) for song in SONGS if len(song) > 25]
     whole = ms.Index(SONGS, index.method.replace(extent="whole"))
     assert ms.evaluate(index, queries).mrr > 0.95 > ms.evaluate(whole, queries).mrr
+
+
+def test_a_query_with_marked_phrases_is_sooner_taken_for_a_whole_tune():
+    plain = ms.Melody(SONGS["twinkle"].pitches[:24])
+    queries = plain, marked(plain), ms.Melody(SONGS["twinkle"].pitches[:30])
+    answers = [ms.method("family").align(query, SONGS["twinkle"]).answer for query in queries]
+    assert ["the last cell" in answer for answer in answers] == [False, True, True]
 
 
 def test_marks_count_in_full_and_estimates_by_their_trust():
@@ -165,3 +173,9 @@ def test_the_defaults_find_the_real_families(real_data):
     tunes = ms.load_collection(next((real_data / "mtc-ann").glob("*.gz")))
     result = evaluate_families(ms.Index(tunes, "family"))
     assert result.map > 0.93 and result.nearest > 0.99
+
+
+def test_from_the_command_line(capsys):
+    notes = ms.format_melody(SONGS["greensleeves"][4:22].transposed(2))
+    main(["search", notes, "--collection", "songbook", "--method", "family", "--top", "1"])
+    assert "Greensleeves" in capsys.readouterr().out

@@ -33,6 +33,10 @@ def test_a_sweep_on_dask_equals_one_in_this_process(dask):
     assert results == reported == ms.sweep(SONGS, methods, QUERIES)
 
 
+def test_all_pairs_on_dask_equal_those_in_this_process(dask):
+    assert ms.all_pairs(SONGS, "family", dask).tolist() == ms.all_pairs(SONGS, "family").tolist()
+
+
 def test_a_workers_error_reaches_the_caller(dask):
     with pytest.raises(ms.InputError, match="No tune has the id 'nowhere'"):
         ms.sweep(SONGS, ["local"], [ms.Query(SONGS[0], "nowhere")], executor=dask)

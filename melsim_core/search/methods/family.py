@@ -24,7 +24,7 @@ from melsim_core.track import PitchTrack, Sung, as_notes
 REACH = {"pitch_weight": 3, "rhythm_weight": 6, "beat_weight": 6, "phrase_weight": 6}
 SHIFTS = np.array(sorted(range(-7, 8), key=abs))  # semitones, once the mean pitches agree
 SPAN = 24  # semitones either side of the mean pitch that a histogram holds
-SHORTEST_TUNE = 20  # notes
+SHORTEST_TUNE, SHORTEST_PHRASED = 30, 20  # notes in a whole tune; and if its phrases are marked
 MOTIFS = TfIdf()  # the cosine of interval 4-grams
 
 
@@ -141,7 +141,7 @@ class Family(Method):
         self.extent = self.chosen("extent")
 
     def automatic(self, name: str) -> str:
-        return f"a part if under {SHORTEST_TUNE} notes"
+        return "a part if it is short"
 
     def scheme(self, query: Sung, marked: set[str]) -> Scheme:
         """The scores, given which columns are marked rather than estimated on both sides."""
@@ -153,8 +153,7 @@ class Family(Method):
         matches = steps + units([o["match"], 0, 0, 0])
         grades = zip(matches.tolist(), steps.tolist(), REACH.values(), strict=True)
         gaps = units([o["insertion"], o["deletion"], o["gap_open"]])
-        short = isinstance(query, PitchTrack) or len(query) < SHORTEST_TUNE
-        part = self.extent == "part" if self.extent else short
+        part = self.extent == "part" if self.extent else _seems_a_part(query)
         return Scheme(SUBSTRING if part else GLOBAL, tuple(gaps.tolist()), tuple(grades))
 
     def prepare(self, collection: Collection) -> Prepared:
@@ -205,6 +204,12 @@ class Family(Method):
             Elements(melody, 0, [note_name(centre + pitch) for pitch in pitches.tolist()])
             for melody, pitches in ((notes, alignment.query), (tune, alignment.tune))
         ]
+
+
+def _seems_a_part(query: Sung) -> bool:
+    if isinstance(query, PitchTrack):
+        return True
+    return len(query) < (SHORTEST_TUNE if query.phrase_positions is None else SHORTEST_PHRASED)
 
 
 def _length(mode: int, m: int, n: Any) -> Any:
