@@ -1,5 +1,6 @@
 """One query against a collection, on one thread, beside other libraries. The scores must agree."""
 
+from functools import partial
 from statistics import median
 
 import edlib
@@ -11,7 +12,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 from scoring_matrices import ScoringMatrix
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.preprocessing import normalize
+from sklearn.metrics.pairwise import linear_kernel
 
 import melsim_core as ms
 from tests.benchmarks.common import fastest, figure, openings
@@ -92,26 +93,33 @@ def aligning(tunes, job, method, name, peer):
 
 
 def ranking(tunes):
-    """The top ten by TF-IDF. The peer's query vector is made before its clock starts."""
+    """The top ten by TF-IDF. We start from the notes and end with melodies; the peers need not."""
     index = ms.Index(tunes, "tfidf", threads=1)
-    n = index.method.options["n"]
-    model = TfidfVectorizer(analyzer="char", ngram_range=(n, n), use_idf=False, norm=None)
-    counts = model.fit_transform(map(letters, tunes))
-    idf = np.log(len(tunes) / counts.getnnz(axis=0))
-    postings = normalize(counts.multiply(idf)).T.tocsr()
+    n, texts = index.method.options["n"], [letters(tune) for tune in tunes]
+    model = TfidfVectorizer(analyzer="char", ngram_range=(n, n), smooth_idf=False).fit(texts)
+    model.idf_ = model.idf_ - 1  # the lecture's idf has no added 1
+    vectors = model.transform(texts)
+    postings = vectors.T.tocsr()
 
-    def peer(vector):
-        scores = (vector @ postings).toarray()[0]
+    def top(peer, *arguments):
+        scores = peer(*arguments)[0]
         return np.sort(scores[np.argpartition(-scores, 10)[:10]])[::-1]
 
-    def race(query):
+    def race(peer, query):
         ours, hits = fastest(index.search, query, runs=30)
-        vector = normalize(model.transform([letters(query)]).multiply(idf)).tocsr()
-        theirs, expected = fastest(peer, vector, runs=30)
+        text = letters(query)
+        theirs, expected = fastest(top, peer, text, model.transform([text]), runs=30)
         np.testing.assert_allclose([hit.score for hit in hits], expected, atol=1e-9)
         return ours, theirs
 
-    return row("TF-IDF, top ten", "scikit-learn", race)
+    peers = {
+        "scikit-learn's `linear_kernel`": lambda _, vector: linear_kernel(vector, vectors),
+        "`transform`, then postings": lambda text, _: (
+            model.transform([text]) @ postings
+        ).toarray(),
+        "Postings alone": lambda _, vector: (vector @ postings).toarray(),
+    }
+    return [row("TF-IDF, top ten", name, partial(race, peer)) for name, peer in peers.items()]
 
 
 def row(job, peer, race):
@@ -127,5 +135,5 @@ def tables():
     header = ["Job", "Peer", "Ours, ms", "Its, ms", "Faster, 20 notes", "8 notes", "60 notes"]
     for name, sources in ("essen", ["essen"]), ("dances", ["oneills", "ryans", "airds"]):
         tunes = ms.Collection(narrowed(t) for each in sources for t in ms.load_collection(each))
-        rows = [*(aligning(tunes, *job) for job in jobs(tunes)), ranking(tunes)]
+        rows = [*(aligning(tunes, *job) for job in jobs(tunes)), *ranking(tunes)]
         yield name, ms.Table(header, rows)

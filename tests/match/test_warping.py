@@ -133,3 +133,9 @@ def test_frames_find_a_stretch_in_any_key_and_say_which():
 def test_bad_options(options):
     with pytest.raises(ms.InputError):
         ms.method("dtw", **options)
+
+
+def test_a_tune_that_costs_too_much_for_16_bits_still_gets_its_cost():
+    query, tunes = ms.Melody([20, 21]), [ms.Melody([120] * 500), ms.Melody([22]), ms.Melody([])]
+    scores = ms.Index(tunes, ms.method("dtw", features="pitch")).scores(query)
+    assert scores.tolist() == [-(100 + 499 * 99), -3, -np.inf]

@@ -27,6 +27,7 @@ FRAME_RATE = 31.25 / 4  # frames a second
 PER_NOTE = 3.4  # frames to a typical note, since people hum about 2.3 notes a second
 FOR_FRAMES = {"span": "subsequence", "steps": "slope", "keys": 5, "cap": 3}
 FOR_NOTES = {"span": "whole", "steps": "plain", "keys": 0, "cap": 256}  # no distance reaches 256
+NARROW = 24_000  # a total that leaves room in 16 bits for one more step
 
 
 class Packed(NamedTuple):
@@ -119,16 +120,21 @@ class Dtw(Method):
         return collection.remember(_packed, self.features)
 
     def scores(self, query: Sung, prepared: Packed, threads: int) -> np.ndarray:
+        """In 16 bits where they may do, and then in more for any tune that cost too much."""
         values, lanes = self._query(query)[0], prepared.lanes
-        shifted, rules, grain = self._whole_numbers(values, prepared)
-        scale, costs = type(rules.cap)(prepared.grain // grain), np.full(lanes.size, np.inf)
+        costs = np.full(lanes.size, np.inf)
 
         def work(share: Lanes) -> None:
             for in_key in shifted:
-                scan(in_key, share, scale, rules, costs)
+                scan(in_key, share, type(rules.cap)(prepared.grain // grain), rules, costs)
 
-        if len(values):
-            scan_in_parts(work, lanes, shifted.size, threads)
+        for ceiling in NARROW, 0:
+            shifted, rules, grain = self._whole_numbers(values, prepared, ceiling=ceiling)
+            if len(values):
+                scan_in_parts(work, lanes, shifted.size, threads)
+            if rules.never != ceiling or not np.isinf(costs).any():
+                break
+            lanes = lanes.only(np.isinf(costs))
         return 0 - costs / (UNIT / grain)
 
     def align(self, query: Sung, tune: Melody, prepared: Any = None) -> Warp:
@@ -177,7 +183,7 @@ class Dtw(Method):
         return sorted(range(-self.keys, self.keys + 1), key=abs)
 
     def _whole_numbers(
-        self, values: np.ndarray, tunes: Packed, widest: bool = False
+        self, values: np.ndarray, tunes: Packed, widest: bool = False, ceiling: int = 0
     ) -> tuple[np.ndarray, Rules, int]:
         """The query in each key, and the rules, in the smallest integers that cannot overflow."""
         shifted = values + UNIT * np.array(self._shifts())[:, None]
@@ -189,6 +195,8 @@ class Dtw(Method):
         steps = len(values) + int(tunes.lanes.lengths.max()) * waits
         step = (cap + max(costs)) // grain
         never = steps * step + 1
+        if 2 * len(values) * step < ceiling:  # then most tunes will cost less than the ceiling
+            never = min(never, ceiling)
         number = narrowest(max(never + 2 * step, 2 * max(high, -low, tunes.grain) // grain))
         number = np.int64 if widest else np.result_type(number, tunes.lanes.symbols).type
         moves = tuple(move._replace(cost=number(move.cost // grain)) for move in self.moves)
