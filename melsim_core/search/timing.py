@@ -1,5 +1,6 @@
 """Audio-to-score alignment: when each note of a score sounds in a recording."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
@@ -11,6 +12,7 @@ from melsim_core.collection import Collection, as_collection
 from melsim_core.errors import InputError, number
 from melsim_core.io.load import read_piece
 from melsim_core.io.recordings import Recording, as_sound
+from melsim_core.io.typed import parse_melody
 from melsim_core.limits import within
 from melsim_core.match.chroma import FRAMES, Chroma, heard_chroma, written_chroma
 from melsim_core.match.runs import DETAIL, coarse_runs, refined
@@ -89,7 +91,9 @@ class Timing:
 
 
 def as_score(score: Score) -> Collection:
-    """The voices of a file, or of one melody, or as they are given."""
+    """The voices of a file, of typed notes or of one melody, or as they are given."""
+    if isinstance(score, str) and not re.search(r"\.[a-zA-Z]+$", score):
+        score = parse_melody(score)
     if isinstance(score, str | PathLike):
         return read_piece(score)
     return as_collection(score if isinstance(score, Iterable) else [score])

@@ -16,12 +16,11 @@ from melsim_core.search.fingerprints import LEAST_SECONDS, Fingerprints
 from melsim_core.sound import RATE, Sound, synthesise_hum
 from melsim_core.spectrum import HIGHEST, spectrogram
 from melsim_core.synthesis import distort, perform
-from melsim_core.ui.base import Message, Panel, button, row, script
-from melsim_core.ui.controls import Sliders, dropdown
+from melsim_core.ui.base import script
+from melsim_core.ui.controls import dropdown
 from melsim_core.ui.plots import Picture, heading
-from melsim_core.ui.recordings import SIGNAL, SoundView, draw_image, image, microphone, points
+from melsim_core.ui.recordings import SIGNAL, SoundPanel, SoundView, draw_image, image, points
 from melsim_core.ui.theme import COLOURS
-from melsim_core.ui.worker import Worker
 
 CUT, AGAIN, HUM, OWN = "the recording", "another performance", "a hum", "your sound"
 SECONDS = 20  # of each sound that the kit makes
@@ -32,7 +31,7 @@ class SightingView(SoundView):
     _esm = script("sound", "samples", "axes", "constellation")
 
 
-class Constellation(Panel):
+class Constellation(SoundPanel):
     """Cut a clip, spoil it, and see whether the `library` still names it. The result is `.seen`.
 
     If each recording has the title of one of `tunes`, they can also be played again, or hummed.
@@ -48,14 +47,11 @@ class Constellation(Panel):
         self.library, self._tunes = library, {tune.title: tune for tune in tunes}
         self._sources = [CUT, AGAIN, HUM] if set(library.names) <= set(self._tunes) else [CUT]
         self._whole = lru_cache(8)(self._make)
-        self.view, self.message = SightingView(), Message()
-        self._worker = Worker(self.message)
         first = int(library.peaks[library.names[0]].frames[0] * FRAME) + 3
         last = max(int(peaks.frames[-1] * FRAME) for peaks in library.peaks.values())
-        self.microphone = microphone(10, self.listen, self.message)
-        self.sliders = Sliders(
-            lambda **values: self._worker.start(lambda cancel: self._look(cancel, **values)),
-            resettable=False,
+        super().__init__(
+            SightingView(),
+            10,
             name=dropdown("Recording", library.names),
             source=dropdown("Clip from", self._sources),
             start=("Start (s)", first, 0, max(last - 5, first), 0.5, "where the clip is cut"),
@@ -64,9 +60,6 @@ class Constellation(Panel):
             semitones=("Pitch shift", 0, -2, 2, 0.05, "semitones, at the same tempo"),
             tempo=("Tempo", 1, 0.8, 1.25, 0.01, "times as fast, at the same pitch"),
         )
-        buttons = row(self.microphone, button("Reset", self.reset)).add_class("ms-wide")
-        self.sliders.box.children += (buttons,)
-        super().__init__(self.sliders.box, self.message, self.view)
         self.reset()
 
     def reset(self) -> None:
@@ -79,15 +72,13 @@ class Constellation(Panel):
 
     def _set(self, sources: list[str], **values: Any) -> None:
         """Put the controls back as they began, apart from these."""
-        self._worker.stop()
-        self._worker.wait()
         controls = self.sliders.controls
         with self.sliders.quietly():
             controls["source"].options = sources
             self.sliders.restore()
             for name, value in values.items():
                 controls[name].value = value
-        self._look(Event(), **{name: control.value for name, control in controls.items()})
+        self._update(Event(), self._settle())
 
     def _make(self, name: str, source: str) -> Sound:
         if source == HUM:
@@ -96,13 +87,12 @@ class Constellation(Panel):
             return perform(self._tunes[name], len(self.library), seconds=SECONDS).sound
         return as_sound(self.library.recordings[name], name, LEAST_SECONDS)
 
-    def _look(
-        self, cancel: Event, name: str, source: str, start: float, seconds: float, **spoiling: Any
-    ) -> None:
+    def _update(self, cancel: Event, values: dict[str, Any]) -> None:
+        name, source, start, seconds = map(values.pop, ["name", "source", "start", "seconds"])
         whole = (self._own if source == OWN else self._whole(name, source)).samples
-        length = int(np.ceil(seconds * spoiling["tempo"] * RATE))
+        length = int(np.ceil(seconds * values["tempo"] * RATE))
         first = min(round(start * RATE), max(len(whole) - length, 0))
-        clip = distort(Sound(whole[first : first + length], RATE), **spoiling)
+        clip = distort(Sound(whole[first : first + length], RATE), **values)
         seen = self.library.identify(clip)
         shown = seen if seen or source == OWN else self.library.identify(clip, against=name)
         if cancel.is_set():

@@ -1,6 +1,7 @@
 """A recording against its score: two chromagrams, their distances, the path and the tempo."""
 
 from threading import Event
+from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
@@ -13,13 +14,11 @@ from melsim_core.melody import note_name
 from melsim_core.search.timing import LEAST_SECONDS, Score, Timing, align_recording, as_score
 from melsim_core.sound import RATE, Sound
 from melsim_core.synthesis import distort, perform
-from melsim_core.ui.base import Message, Panel, button, row, script
-from melsim_core.ui.controls import Sliders
+from melsim_core.ui.base import script
 from melsim_core.ui.piece import piece_data
 from melsim_core.ui.plots import Picture, heading
-from melsim_core.ui.recordings import SIGNAL, SoundView, draw_image, image, microphone, points
+from melsim_core.ui.recordings import SIGNAL, SoundPanel, SoundView, draw_image, image, points
 from melsim_core.ui.theme import COLOURS, HEAT
-from melsim_core.ui.worker import Worker
 
 PIXELS = 220, 440  # of the matrix, down and along
 CLASSES = [note_name(60 + k)[:-1] for k in range(12)]
@@ -30,7 +29,7 @@ class TimingView(SoundView):
     _esm = script("sound", "samples", "roll", "piece", "axes", "follower")
 
 
-class Follower(Panel):
+class Follower(SoundPanel):
     """A recording aligned to its score. With no recording, the kit plays the score itself.
 
     The latest result is `.timing`.
@@ -41,29 +40,25 @@ class Follower(Panel):
             raise InputError('A recording needs its score. Give Follower("take.mp3", "score.mid").')
         self.score = load_piece("bach/bwv66.6") if score is None else as_score(score)
         self._first = recording
-        self.view, self.message = TimingView(), Message()
-        self._worker = Worker(self.message)
-        self.sliders = Sliders(
-            lambda **values: self._worker.start(lambda cancel: self._perform(cancel, **values)),
-            resettable=False,
+        super().__init__(
+            TimingView(),
+            60,
             rubato=("Rubato", 0.2, 0, 0.5, 0.05, "how far the player's tempo wanders"),
             semitones=("Transpose", 0, -5, 5, 0.5, "semitones from the score up to the player"),
             snr=SIGNAL,
         )
         self.ticks = widgets.Checkbox(description="Tick at each note found", indent=False)
         self.ticks.observe(lambda _: self._draw(), "value")
-        self.microphone = microphone(60, self.listen, self.message)
-        buttons = row(self.microphone, button("Reset", self.reset), self.ticks)
-        super().__init__(self.sliders.box, buttons, self.message, self.view)
+        self.buttons.children += (self.ticks,)
         self.reset()
 
     def reset(self) -> None:
-        self._settle()
         self.sliders.restore()
         if self._first is None:
-            self._perform(Event(), **{name: c.value for name, c in self.sliders.controls.items()})
+            self._update(Event(), self._settle())
         else:
             self.listen(self._first)
+        self.ticks.value = False
 
     def listen(self, recording: Recording, name: str = "The recording") -> None:
         """Align another recording to the same score."""
@@ -71,13 +66,10 @@ class Follower(Panel):
         sound = as_sound(recording, name, LEAST_SECONDS)
         self._show(sound, align_recording(sound, self.score), None)
 
-    def _settle(self) -> None:
-        self._worker.stop()
-        self._worker.wait()
-
-    def _perform(self, cancel: Event, rubato: float, semitones: float, snr: float) -> None:
-        played = perform([voice.transposed(semitones) for voice in self.score], rubato=rubato)
-        sound = distort(played.sound, snr)
+    def _update(self, cancel: Event, values: dict[str, Any]) -> None:
+        voices = [voice.transposed(values["semitones"]) for voice in self.score]
+        played = perform(voices, rubato=values["rubato"])
+        sound = distort(played.sound, values["snr"])
         if not cancel.is_set():
             timing = align_recording(sound, self.score, enough=0)
             if not cancel.is_set():
@@ -105,7 +97,7 @@ class Follower(Panel):
 
     def _draw(self) -> None:
         (heard, written, costs, beats), timing = self._arrays(), self.timing
-        samples = self.sound.samples
+        samples, tempi = self.sound.samples, [passage.tempo() for passage in timing.passages]
         if self.ticks.value:
             struck = np.unique(np.concatenate([passage.onsets for passage in timing.passages]))
             places = (struck * RATE).astype(int)[:, None] + np.arange(len(TICK))
@@ -114,14 +106,14 @@ class Follower(Panel):
         self.view.show(
             Sound(samples, RATE),
             status=self.status,
-            piece=piece_data(self.score, beat=1),
+            piece=piece_data(self.score, 60 / float(np.median(tempi[0][1]).clip(15, 300))),
             seconds=len(self.sound.samples) / RATE,
             beats=beats,
             heard=image(heard, HEAT, 0, 1),
             written=image(written, HEAT, 0, 1),
             costs=image(costs, f"{HEAT}_r", 0, 1),
             paths=[points(*passage.chords()) for passage in timing.passages],
-            tempi=[points(*passage.tempo()) for passage in timing.passages],
+            tempi=[points(*curve) for curve in tempi],
         )
 
     def picture(self) -> Picture:

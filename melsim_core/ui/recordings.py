@@ -1,20 +1,24 @@
 """What the widgets for recordings share: sound on its way in and out, and arrays as images."""
 
 import base64
-from collections.abc import Callable
 from io import BytesIO
+from threading import Event
 from typing import Any
 
 import numpy as np
+import traitlets
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 from matplotlib.image import imsave
 
 from melsim_core.io.audio import AUDIO_SUFFIXES, read_sound, wav_bytes
+from melsim_core.io.recordings import Recording
 from melsim_core.sound import Sound
-from melsim_core.ui.base import Message, View, stylesheet
+from melsim_core.ui.base import Message, Panel, View, button, row, stylesheet
+from melsim_core.ui.controls import Sliders
 from melsim_core.ui.recorder import MOST_BYTES, MicrophoneView
+from melsim_core.ui.worker import Worker
 
 SIGNAL = "Signal (dB)", 10, -20, 40, 2, "decibels by which the music is louder than the white noise"
 
@@ -23,6 +27,7 @@ class SoundView(View):
     """A view with a sound, which goes to the browser when first played, and never as state."""
 
     _css = stylesheet("piece", "recordings")
+    busy = traitlets.Bool(False).tag(sync=True)
 
     def __init__(self) -> None:
         super().__init__()
@@ -36,24 +41,53 @@ class SoundView(View):
         self.send({"take": self.data["take"], "rate": self.sound.rate}, [wav_bytes(self.sound)])
 
 
-def microphone(seconds: float, heard: Callable[[Sound, str], object], message: Message) -> View:
-    """Buttons to record and to upload. `heard` is given the sound and its name."""
-    limits = {"seconds": seconds, "mostBytes": MOST_BYTES, "suffixes": AUDIO_SUFFIXES}
-    view, pieces = MicrophoneView(data=limits), list[bytes]()
+class SoundPanel(Panel):
+    """Sliders that `_update` a view in the background, and a microphone to `listen` to."""
 
-    def receive(piece: bytes, name: str, rate: int | None, first: bool, last: bool) -> None:
-        pieces[0 if first else len(pieces) :] = [bytes(piece)]
+    def __init__(self, view: SoundView, longest: float, **controls: Any) -> None:
+        self.view, self.message, self._pieces = view, Message(), list[bytes]()
+        self._worker = Worker(self.message)
+        self.sliders = Sliders(self._moved, resettable=False, **controls)
+        limits = {"seconds": longest, "mostBytes": MOST_BYTES, "suffixes": AUDIO_SUFFIXES}
+        self.microphone = MicrophoneView(data=limits)
+        self.microphone.on("sound", self._receive)
+        self.microphone.on("trouble", self.message.say)
+        self.buttons = row(self.microphone, button("Reset", self.reset))
+        super().__init__(self.sliders.box, self.buttons, self.message, view)
+
+    def reset(self) -> None:
+        raise NotImplementedError
+
+    def listen(self, recording: Recording, name: str) -> None:
+        raise NotImplementedError
+
+    def _update(self, cancel: Event, values: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+    def _moved(self, **values: Any) -> None:
+        def job(cancel: Event) -> None:
+            try:
+                self._update(cancel, values)
+            finally:
+                self.view.busy = cancel.is_set()
+
+        self.view.busy = True
+        self._worker.start(job)
+
+    def _settle(self) -> dict[str, Any]:
+        """Call off the work in the background, and give the controls' values."""
+        self._worker.stop()
+        self._worker.wait()
+        self.view.busy = False
+        return {name: control.value for name, control in self.sliders.controls.items()}
+
+    def _receive(self, piece: bytes, name: str, rate: int | None, first: bool, last: bool) -> None:
+        self._pieces[0 if first else len(self._pieces) :] = [bytes(piece)]
         if last:
-            whole = b"".join(pieces)
-            with message.catching():
-                heard(
-                    Sound(np.frombuffer(whole, "<f4"), rate) if rate else read_sound(whole, name),
-                    name,
-                )
-
-    view.on("sound", receive)
-    view.on("trouble", message.say)
-    return view
+            data, self._pieces = b"".join(self._pieces), []
+            with self.message.catching():
+                sound = Sound(np.frombuffer(data, "<f4"), rate) if rate else read_sound(data, name)
+                self.listen(sound, name)
 
 
 def image(values: np.ndarray, colours: str, low: float, high: float) -> str:

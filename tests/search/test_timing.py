@@ -115,7 +115,7 @@ def test_real_singing(real_data):
         (ms.Sound(np.ones((RATE, 2)), RATE), CHORALE, "mono"),
         (ms.Sound(NOISE, RATE), CHORALE, "does not sound like this score"),
         (PLAYED.sound, SONGS["sakura"], "does not sound like this score"),
-        (PLAYED.sound, ms.parse_melody("C D"), "score is too short"),
+        (PLAYED.sound, "C D", "score is too short"),
         (PLAYED.sound, ms.Melody([60] * 7000), "over 6,000"),
         (NOISE, CHORALE, "not a Sound"),
         (__file__, CHORALE, "test_timing.py has no sound"),

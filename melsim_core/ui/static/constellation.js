@@ -10,6 +10,7 @@ function render({ model, el }) {
   const legend = html("div", { class: "ms-small" });
   el.append(html("div", { class: "ms-recording" }, html("div", { class: "ms-bar" }, control, verdict), chart, legend));
 
+  follow(model, ["busy"], () => el.setAttribute("aria-busy", model.get("busy")));
   follow(model, ["data"], () => {
     const { named, name, seconds, length, highest, image, peaks, theirs, pairs, matches, votes, ...data } = model.get("data");
     const most = votes.reduce((most, [, count]) => Math.max(most, count), 0);

@@ -7,7 +7,7 @@ function render({ model, el }) {
   const where = html("span", { class: "ms-where" });
   const status = html("div", { role: "status" });
   const cursor = svg("path", { class: "ms-crosshair" });
-  const [control, start] = samplePlayer(model, "Play", "Play the recording", moved, () => (at < data().seconds - 0.2 ? at : 0));
+  const [control, start] = samplePlayer(model, "Listen", "Play the recording", moved, () => (at < data().seconds - 0.2 ? at : 0));
   const roll = pieceRoll({ height: 110, controls: [control, where], picked });
   const chart = svg("svg", {
     viewBox: `0 0 ${width} ${height}`, class: "ms-chart", tabindex: "0", role: "slider", "aria-valuemin": "0",
@@ -29,8 +29,10 @@ function render({ model, el }) {
   });
   el.append(html("div", { class: "ms-recording" }, roll.node, chart, status));
 
-  function picked(voice, note, beat) {
-    const chord = data().paths.flatMap((path) => (beat > path[0][0] - 0.01 && path.find(([each]) => each > beat - 0.01)) || [])[1];
+  function picked(voice, note) {
+    const { voices, beat: pace } = data().piece;
+    const beat = voices[voice].notes[note][0] / pace;
+    const chord = data().paths.flat().find(([each]) => Math.abs(each - beat) < 0.01)?.[1];
     roll.mark([[voice, note, note + 1, "query"]]);
     if (chord === undefined) (silence(), (where.textContent = "That note was not heard."));
     else start(chord);
@@ -48,13 +50,14 @@ function render({ model, el }) {
   function moved(now) {
     at = Math.min(now ?? at, data().seconds);
     const beat = beatAt(at);
-    roll.move(beat);
+    roll.move(beat === null ? null : beat * data().piece.beat);
     const upright = beat === null ? "" : `M${matrix.x(beat)} 16V${tempo.box.y + tempo.box.height}`;
     cursor.setAttribute("d", `M36 ${matrix.y(at)}H${matrix.box.x + matrix.box.width}${upright}`);
     where.textContent = `${at.toFixed(1)} s${beat === null ? "" : `, beat ${beat.toFixed(1)}`}`;
     build(chart, { "aria-valuenow": at.toFixed(2), "aria-valuemax": data().seconds.toFixed(2) }, []);
   }
 
+  follow(model, ["busy"], () => el.setAttribute("aria-busy", model.get("busy")));
   follow(model, ["data"], () => {
     const { piece, seconds, beats, heard, written, costs, paths, tempi } = data();
     const paces = tempi.flat().map(([, pace]) => pace).sort((a, b) => a - b);
