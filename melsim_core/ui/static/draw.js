@@ -48,3 +48,13 @@ function follow(model, traits, draw) {
 document.melsimKeys ??= (document.addEventListener("focusin", ({ target }) => {
   if (target.closest(".melsim")) target.dataset.lmSuppressShortcuts = "true";
 }), true);
+
+// ipywidgets gives a slider's handle no name for a screen reader, so point it to its label.
+function nameSliders() {
+  for (const handle of document.querySelectorAll(".melsim .widget-slider .noUi-handle:not([aria-labelledby])")) {
+    const label = handle.closest(".widget-slider").querySelector(".widget-label");
+    handle.setAttribute("aria-labelledby", (label.id ||= `ms-label-${Math.random()}`));
+  }
+}
+document.melsimNames ??= (new MutationObserver(nameSliders).observe(document.body, { childList: true, subtree: true }), true);
+nameSliders();
