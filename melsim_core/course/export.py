@@ -42,7 +42,11 @@ def export_site(folder: Path, lessons: Path = LESSONS) -> Path:
     write_files(folder, {})  # so that a bad folder is known before the wait
     with progress("Running", len(paths), "notebooks") as bar:
         for path in paths:
-            markup = Markup(run_notebook(path, RECORD), lessons, pages)
+            notebook = run_notebook(path, RECORD)
+            try:
+                markup = Markup(notebook, lessons, pages)
+            except InputError as fault:
+                raise InputError(f"{path.name}: {fault}") from None
             files[pages[path.name]] = _page(pages[path.name], titles, markup)
             bar.update()
     files.setdefault("index.html", files[next(iter(titles))])

@@ -14,6 +14,7 @@ from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
 from melsim_core.course.exercises import EXERCISES
 from melsim_core.course.source import source
+from melsim_core.errors import InputError
 from melsim_core.ui.snapshot import MIME, views_in
 
 
@@ -23,10 +24,10 @@ class Renderer(IPythonRenderer):
     pages: Mapping[str, str]
 
     def inline_math(self, body: str) -> str:
-        return convert(body)
+        return _typeset(body, "inline")
 
     def block_math(self, body: str) -> str:
-        return convert(body, display="block")
+        return _typeset(body, "block")
 
     def latex_environment(self, name: str, body: str) -> str:
         return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
@@ -98,6 +99,13 @@ class Markup:
             view["script"] = self._scripts.setdefault(view["script"], len(self._scripts))
             self.styles[view.pop("style")] = None
         return _data(tree)
+
+
+def _typeset(latex: str, display: str) -> str:
+    try:
+        return convert(latex, display=display)
+    except Exception:  # the converter's errors share no other class
+        raise InputError(f"The formula ${latex}$ is not complete LaTeX. Mend it.") from None
 
 
 def _data(value: Any, attributes: str = "") -> str:

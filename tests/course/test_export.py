@@ -2,7 +2,7 @@
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import melsim_core as ms
 from melsim_core.course.export import export_site
@@ -36,4 +36,10 @@ def test_a_folder_with_no_notebook_or_a_damaged_one(tmp_path, text):
     if text is not None:
         (tmp_path / "a.ipynb").write_text(text)
     with pytest.raises(ms.InputError, match="notebook"):
+        export_site(tmp_path / "site", tmp_path)
+
+
+def test_a_broken_formula_is_named(tmp_path):
+    nbformat.write(new_notebook(cells=[new_markdown_cell(r"$\frac{$")]), tmp_path / "a.ipynb")
+    with pytest.raises(ms.InputError, match=r"a.ipynb: The formula \$\\frac\{\$"):
         export_site(tmp_path / "site", tmp_path)
