@@ -14,7 +14,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import nbformat
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = os.environ.get("MELSIM_CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
@@ -25,6 +25,8 @@ SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
 }
 NOTEBOOK = "jupyterapp.shell.currentWidget"
+
+expect.set_options(timeout=30_000)  # for a busy machine; only a failure waits this long
 
 
 class Lab:
@@ -116,6 +118,21 @@ def launch(chromium, flags=()):
     return chromium.launch(executable_path=CHROMIUM, args=[*QUIET, *flags])
 
 
+@contextmanager
+def from_disk(browser, path):
+    """An exported page, with no network. It fails on script errors, or a request for elsewhere."""
+    page, faults = browser.new_page(offline=True, viewport={"width": 1280, "height": 720}), []
+    own = path.parent.as_uri(), "data:", "blob:"
+    page.on("pageerror", lambda error: faults.append(error.stack))
+    page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
+    page.goto(path.as_uri())
+    try:
+        yield page
+    finally:
+        page.close()
+    assert not faults, [fault[:80] + fault[-300:] for fault in faults]
+
+
 def _await(server, url, log):
     for _ in range(900):
         assert server.poll() is None, log.read_text()
@@ -158,7 +175,7 @@ def serious_violations(page, selector):
     """A line for each serious or critical fault that axe-core finds inside these elements."""
     results = Axe().run(page, selector, {"resultTypes": ["violations"]}).response
     return {
-        f"{rule['id']}: {node['html'][:200]} {node['failureSummary'][:300]!r}"
+        f"{rule['id']}: {node['html'][:160]} {node['failureSummary'].splitlines()[1][:200]}"
         for rule in results["violations"]
         for node in rule["nodes"]
         if node["impact"] in ("serious", "critical")

@@ -12,7 +12,7 @@ import melsim_core as ms
 from melsim_core.bundled import LESSONS
 from melsim_core.course.export import export_site
 from melsim_core.ui.quiz import judge
-from tests.browser.lab import CHROMIUM, launch, press, serious_violations
+from tests.browser.lab import CHROMIUM, from_disk, launch, press, serious_violations
 from tests.browser.test_stepper import playing
 
 TITLE = "</script><b id='injected'>é"
@@ -45,13 +45,8 @@ def browser(need):
 
 @pytest.fixture
 def page(browser, site):
-    page, faults = browser.new_page(offline=True, viewport={"width": 1280, "height": 720}), []
-    page.on("pageerror", lambda error: faults.append(error.stack))
-    page.on("request", lambda r: r.url.startswith((site.as_uri(), "data:")) or faults.append(r.url))
-    page.goto((site / "index.html").as_uri())
-    yield page
-    page.close()
-    assert not faults
+    with from_disk(browser, site / "index.html") as page:
+        yield page
 
 
 def test_a_lesson_has_formulas_solutions_and_widgets_that_play(page):
