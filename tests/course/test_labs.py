@@ -1,9 +1,11 @@
 """The labs, set and marked by nbgrader itself, with the commands of docs/teaching.md."""
 
 import csv
+import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import nbformat
@@ -63,6 +65,13 @@ def test_students_get_20_points_of_work_and_no_answers(course, lab):
         assert secret not in text
 
 
+def test_no_answer_is_in_what_students_install():
+    settings = tomllib.loads((LABS.parents[1] / "pyproject.toml").read_text(encoding="utf-8"))
+    for folder in settings["tool"]["hatch"]["build"]["targets"]["wheel"]["only-include"]:
+        for path in filter(Path.is_file, (LABS.parents[1] / folder).rglob("*")):
+            assert not re.search(rb"BEGIN SOLUTION|def (jumping|rbp)\b", path.read_bytes()), path
+
+
 def test_the_exported_marks(course):
     ms.load_collection()
     warm_up()
@@ -81,6 +90,8 @@ def test_the_exported_marks(course):
     marking = nbgrader(course, "autograde", "lab1")
     assert marking.returncode and "student 'dying'" in marking.stderr
     nbgrader(course, "autograde", "lab2").check_returncode()
+    nbgrader(course, "generate_feedback", "lab1", "--student=half").check_returncode()
+    assert "6.0 / 20.0" in (course / "feedback/half/lab1/jumping.html").read_text(encoding="utf-8")
     nbgrader(course, "export").check_returncode()
     with (course / "grades.csv").open() as file:
         marks = {
