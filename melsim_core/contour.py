@@ -40,7 +40,6 @@ def require_pitches(melody: object, features: object = "") -> None:
     """Refuse a contour, unless that is the only feature to be compared."""
     if isinstance(melody, Contour) and features != "contour":
         raise InputError(
-            f"{melody.code:.30} is Parsons code, which has no intervals or rhythm. Search with it "
-            'by a method such as substring, with features="contour" (in a widget, set Pitch to '
-            "contour and Rhythm to none). For anything else, give notes."
+            f"{melody.code:.30} is Parsons code, which has no intervals or rhythm. Use it as the "
+            'query of a search, or compare it with features="contour". For this, give notes.'
         )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from melsim_core.errors import InputError
-from melsim_core.io.rows import NOTHING, NUMBER, Row, find_header, numbers, words
+from melsim_core.io.rows import NOTHING, NUMBER, UNITS, Row, find_header, numbers, words
 from melsim_core.io.typed import NAME, is_note, parse_melody
 
 HEADINGS = {
@@ -44,6 +44,10 @@ def find_layout(rows: list[Row]) -> Layout:
     a_title = len(header.cells) == 1 and any(len(row.cells) > 1 for row in body)
     if "pitch" not in columns or a_title:
         return _without_header(rows)
+    units = words(" ".join(body[0].cells)) if body else {""}
+    if units <= UNITS | {"hz", "hertz", "midi"} and len(body[0].cells) > 1:  # a row of units
+        below = body.pop(0)
+        header = header._replace(cells=[f"{c} {below.at(k)}" for k, c in enumerate(header.cells)])
     if not body:
         raise InputError("It has a header but no rows. Add the notes.")
     for row in body:

@@ -82,27 +82,41 @@ def _endings(path: str) -> list[str]:
     return ["/".join(parts[k:]) for k in range(len(parts))]
 
 
-def read_judgments(data: bytes, name: str, queries: Sequence[str], tunes: Labels) -> Judgments:
+def read_judgments(
+    data: bytes, name: str, queries: Sequence[str], tunes: Labels
+) -> tuple[Judgments, str]:
     """The grades in a table with a row for each query or pair, in a grid, or in TREC's qrels.
 
+    With them comes a remark on any rows that were passed over, as their queries are not here.
+
     >>> read_judgments(b"query;tune\\nhum.wav;Ode to Joy", "a.csv", ["hum"], [("9", "Ode to Joy")])
-    {'hum': {'9': 1.0}}
+    ({'hum': {'9': 1.0}}, '')
     """
     asked, answers = Names("query", [[id] for id in queries]), Names("tune", tunes)
     found: Judgments = {}
+    absent: dict[str, None] = {}
     with naming(name):
         text = as_text(data)
         if "\0" in text:
             raise InputError("It is not text. Save it as CSV UTF-8.")
         for line, query, cell, grade in _judged(read_rows(text), asked, answers):
+            if not asked.all(query):
+                absent[repr(query[:40])] = None
+                continue
             with naming(f"Line {line:,}"):
                 grades = found.setdefault(asked.one(query), {})
                 for tune in [cell] if answers.all(cell) else re.split(r"\s*[;|,]\s*", cell):
+                    if not (grade or answers.all(tune)):
+                        continue  # a wrong tune need not be in the collection
                     if tune and grades.setdefault(answers.one(tune), grade) != grade:
                         raise InputError(f"{tune!r} has another grade above. Keep one of them.")
         if not any(grade > 0 for grades in found.values() for grade in grades.values()):
-            raise InputError("It gives no query a right answer. Add rows of: query, tune.")
-    return found
+            raise InputError(
+                "It gives none of the queries a right answer. Write rows of a query's name and a "
+                f"tune's, such as: {queries[0]}, {tunes[0][0]}"
+            )
+    names = ", ".join(list(absent)[:5]) + ", …" * (len(absent) > 5)
+    return found, f"{name} also names queries that are not here: {names}." * bool(absent)
 
 
 def _judged(rows: list[Row], asked: Names, answers: Names) -> Iterator[tuple[int, str, str, float]]:
@@ -122,8 +136,7 @@ def _judged(rows: list[Row], asked: Names, answers: Names) -> Iterator[tuple[int
                 for row, grade in zip(body, _grades(body, k), strict=True):
                     yield row.line, row.at(0), tune, grade
             return
-        if header[1:] and any(map(answers.all, header[1:])):  # no header, but a mistyped query
-            body = rows[first - 1 :]
+        body = [row for row in rows[:first] if any(map(answers.all, row.cells[1:]))] + body
         columns, header = _unnamed(body, answers), []
     grades = _grades(body, columns["grade"]) if "grade" in columns else [1.0] * len(body)
     further = [k for k, cell in enumerate(header) if _is_answer(cell) and k not in columns.values()]

@@ -1,7 +1,7 @@
 """A user's own queries: notes, pitch tracks and recordings, and their right answers."""
 
 import sys
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -73,10 +73,13 @@ def queries_in(data: bytes, name: str) -> Takes:
 def read_takes(
     path: Path,
     reader: Reader = queries_in,
-    taken: Container[str] = (),
+    taken: Mapping[str, str] | None = None,
     report: Callable[[int, int], object] = lambda done, total: None,
 ) -> Takes:
-    """What a file, folder or zip holds. An id is a path, with its suffix if it would be `taken`."""
+    """What a file, folder or zip holds. An id is a path, with no suffix if that is free.
+
+    `taken` gives the file of each id that is in use already.
+    """
     takes: dict[str, Take] = {}
     skipped: list[Skipped] = []
     with walk(path) as files:
@@ -89,7 +92,8 @@ def read_takes(
             for k, take in enumerate(good, start=1):
                 which = f"/{take.sung.id.removeprefix(own)}" * (len(good) + len(bad) > 1)
                 ids = stem + which, name + which, f"{name}{which}~{k}"
-                id = next((id for id in ids if id not in takes and id not in taken), ids[-1])
+                free = (id for id in ids if id not in takes and (taken or {}).get(id, name) == name)
+                id = next(free, ids[-1])
                 takes[id] = take.called(id)
             skipped += bad
             report(done, len(files))
@@ -160,7 +164,9 @@ def load_queries(
         grades = by_name(ids, tunes)
     else:
         path = Path(judgments).expanduser()
-        grades = read_judgments(read_bytes(path), path.name, ids, tunes.labels)
+        grades, passed_over = read_judgments(read_bytes(path), path.name, ids, tunes.labels)
+        if passed_over:
+            print(passed_over, file=sys.stderr)
     queries = [judged(sung, grades.get(sung.id, {})) for sung in found]
     left = [query.melody.id for query in queries if not query.answers]
     if len(left) == len(queries):

@@ -32,7 +32,7 @@ def as_text(data: bytes) -> str:
     """A text file's contents, as Unicode or Western Windows saves them."""
     from bs4 import UnicodeDammit
 
-    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    return data and UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
 def read_rows(text: str) -> list[Row]:
@@ -50,7 +50,7 @@ def read_rows(text: str) -> list[Row]:
         rows = [Row(reader.line_num, [_plain(cell) for cell in cells]) for cells in reader]
     except csv.Error as fault:
         raise InputError(f"It is not a table ({fault}). Save it as CSV.") from None
-    rows = [row for row in rows if any(row.cells)]
+    rows = [row for row in rows if any(row.cells) and not row.cells[0].startswith("```")]
     if not rows:
         raise InputError("It is empty. Save it again.")
     margin = min(next(k for k, cell in enumerate(row.cells) if cell) for row in rows)

@@ -61,7 +61,7 @@ def _is_typed(text: str) -> bool:
     place, columns = find_header(rows := read_rows(text[:SAMPLE]), HEADINGS)
     if "pitch" in columns and (len(columns) > 1 or all(len(r.cells) < 2 for r in rows[place:][:2])):
         return False
-    split = (WORD.findall(line) for line in text[:SAMPLE].splitlines())
+    split = (WORD.findall(line) for line in text[:SAMPLE].replace('"', "").splitlines())
     lines = [line for line in split if line and (is_note(line[0]) or NUMBER.fullmatch(line[0]))]
     values = [[float(word) for word in line if re.fullmatch(DECIMAL, word)] for line in lines]
     if len(lines) < 2 or 2 * sum(map(bool, values)) < len(lines):

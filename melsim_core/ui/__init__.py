@@ -3,6 +3,7 @@
 from melsim_core.ui.browser import Browser
 from melsim_core.ui.composer import Composer
 from melsim_core.ui.constellation import Constellation
+from melsim_core.ui.contest import Contest
 from melsim_core.ui.curves import Curves
 from melsim_core.ui.explorer import Explorer
 from melsim_core.ui.families import FamilyTree
@@ -14,6 +15,7 @@ from melsim_core.ui.measuring import Ranks, Samples
 from melsim_core.ui.ngrams import NGrams, Shortlist
 from melsim_core.ui.performance import Performance
 from melsim_core.ui.player import Player
+from melsim_core.ui.playground import Playground
 from melsim_core.ui.questions import Quiz
 from melsim_core.ui.recorder import Recorder
 from melsim_core.ui.stepper import Stepper
@@ -26,6 +28,7 @@ __all__ = [
     "Browser",
     "Composer",
     "Constellation",
+    "Contest",
     "Curves",
     "Explorer",
     "FamilyTree",
@@ -37,6 +40,7 @@ __all__ = [
     "NGrams",
     "Performance",
     "Player",
+    "Playground",
     "Quiz",
     "Ranks",
     "Recorder",

@@ -1,6 +1,6 @@
 """The explorer: move a cost, and watch a matrix, a ranking and the MRR change together."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from html import escape
@@ -15,14 +15,15 @@ from melsim_core.errors import InputError
 from melsim_core.io.load import load_collection
 from melsim_core.melody import Melody
 from melsim_core.search.evaluation import Evaluation, Query, as_queries, evaluate
-from melsim_core.search.index import Index
+from melsim_core.search.index import Hit, Index
 from melsim_core.search.method import Method
 from melsim_core.search.method import method as named
+from melsim_core.search.parsons import contour_notice, suited
 from melsim_core.search.singer import Singer
 from melsim_core.track import Sung
 from melsim_core.ui.base import Panel, button, row
 from melsim_core.ui.controls import MethodControls, Sliders
-from melsim_core.ui.evidence import Explanation
+from melsim_core.ui.detail import Detail, Notice
 from melsim_core.ui.fields import MelodyField, as_query, songs_to_offer
 from melsim_core.ui.plots import Picture, draw_text, heading
 from melsim_core.ui.results import RankingView, ScoreView
@@ -47,7 +48,8 @@ class Explorer(Panel):
 
     `query` is a melody, typed notes or a Query; by default the singer sings the first tune.
     `queries` is a number of simulated ones, or a list of your own. The current setting is in
-    `.method`, `.singer` and `.code`, and its `.evaluation` in full once that is done.
+    `.method`, `.singer` and `.code`, and its `.evaluation` in full once that is done. Any
+    `offered` queries are listed by name, in place of songs for the singer.
     """
 
     pinned: Evaluation | None
@@ -61,6 +63,7 @@ class Explorer(Panel):
         queries: Iterable[Query] | int = 100,
         singer: Singer | None = None,
         seed: int = 0,
+        offered: Mapping[str, Query] | None = None,
     ) -> None:
         self.collection = tunes = (
             load_collection() if collection is None else as_collection(collection)
@@ -70,6 +73,7 @@ class Explorer(Panel):
         self._seed, self._queries = seed, lru_cache(maxsize=2)(self._query_set)
         self._queries(self._first[1])  # so that a bad count or seed is an error here and now
         self._result: Evaluation | None = None
+        self._offered = offered or {}
         self.controls = MethodControls(named(method), self._set_method)
         rates = {
             name: (label, getattr(self._first[1], name), *rest)
@@ -78,15 +82,15 @@ class Explorer(Panel):
         self.singing = Sliders(self._set_singer, resettable=False, **rates)
         self._worker = Worker(self.controls.message)
         self.ranking, self.scores = RankingView(), ScoreView()
-        self.explanation = Explanation(compact=True)
-        self.view = self.explanation.matrix
+        self.detail, self.notice = Detail(compact=True), Notice()
+        self.explanation, self.view = self.detail.explanation, self.detail.explanation.matrix
         self.ranking.on("choose", self.choose)
         self.scores.on("query", self._take)
 
         self.field = MelodyField(
             "Query",
-            songs_to_offer(tunes),
-            self._sing,
+            {name: name for name in self._offered} or songs_to_offer(tunes),
+            (lambda name: self._ask(self._offered[name], echo=True)) if offered else self._sing,
             lambda melody: self._ask(Query(melody, ())),
             button("Sing again", self._sing_again, "The simulated singer has another go"),
             button("Pin", self.pin, "Keep this result, to compare others with"),
@@ -102,7 +106,8 @@ class Explorer(Panel):
         tabs = widgets.Tab(list(pages.values()), titles=list(pages))
         self._code = widgets.HTML(_dom_classes=["ms-code"])
         top = row(tabs, self.ranking, self.scores, style="ms-explorer")
-        super().__init__(self.field.box, top, self.controls.message, self.explanation, self._code)
+        below = self.controls.message, self.detail, self._code
+        super().__init__(self.field.box, self.notice, top, *below)
         self.reset()
 
     @property
@@ -128,6 +133,10 @@ class Explorer(Panel):
                 f"queries = {self.singer}.queries(songs, {self._given}, seed={self._seed})"
             )
         return "\n".join([*lines, "ms.evaluate(ms.Index(songs, method), queries)"])
+
+    def hits(self, top: int = 10) -> list[Hit]:
+        """The ranking that shows, as far down as this."""
+        return self._suited(self.index, self.query).search(self.query.melody, top)
 
     def use(self, method: Method | str) -> None:
         """Load a method into the controls, and search with it."""
@@ -204,10 +213,16 @@ class Explorer(Panel):
         self._search(self.index, query, None)
         self._song = ""
         if echo:
-            self.field.show(query.melody, *query.answers[:1])
+            names = [name for name, offered in self._offered.items() if offered is query]
+            self.field.show(query.melody, *(names if self._offered else query.answers)[:1])
 
-    def _search(self, index: Index, query: Query, chosen: int | None) -> None:
+    def _suited(self, index: Index, query: Query) -> Index:
+        method = suited(index.method, query.melody)
+        return index if method is index.method else Index(self.collection, method)
+
+    def _search(self, asked: Index, query: Query, chosen: int | None) -> None:
         """Rank the tunes, and explain the chosen one: by default the right answer, or the best."""
+        index = self._suited(asked, query)
         index.method.check(query.melody)
         scores, tunes = index.scores(query.melody), self.collection
         right = [tunes.position(id) for id in query.answers]
@@ -215,11 +230,10 @@ class Explorer(Panel):
         usual = max(right, key=lambda k: scores[k]) if right else order(scores, 1)[0]
         shown = usual if chosen is None else chosen
         alignment = index.align(query.melody, tunes[shown])
-        self.index, self.query, self._chosen = index, query, chosen
+        self.index, self.query, self.tune, self._chosen = asked, query, tunes[shown], chosen
         self.ranking.show(tunes, scores, query.answers, shown, order=order)
-        self.explanation.show(
-            alignment, *index.method.elements(query.melody, tunes[shown], alignment)
-        )
+        self.detail.show(index.method, query.melody, self.tune, alignment)
+        self.notice.say(contour_notice(asked.method, query.melody))
 
     def _measure(self) -> None:
         index, singer = self.index, self.singer
@@ -255,7 +269,7 @@ class Explorer(Panel):
 
 def _searchable(method: Method, query: Query) -> bool:
     try:
-        method.check(query.melody)
+        suited(method, query.melody).check(query.melody)
     except InputError:
         return False
     return True

@@ -1,6 +1,7 @@
 """A field in which to type a melody, or to pick one."""
 
 from collections.abc import Callable, Mapping
+from itertools import takewhile
 
 import ipywidgets as widgets
 
@@ -8,16 +9,17 @@ from melsim_core.collection import Collection
 from melsim_core.io.load import load_collection
 from melsim_core.io.typed import format_melody, parse_melody
 from melsim_core.melody import Melody
-from melsim_core.track import Sung, as_notes, as_sung
+from melsim_core.track import PitchTrack, Sung, as_notes, as_sung
 from melsim_core.ui.base import Message, Wiring, row
 from melsim_core.ui.controls import dropdown
 
 
 def songs_to_offer(tunes: Collection) -> dict[str, str]:
-    """The ids and titles for a list: those of the songbook, or else the collection's first."""
+    """The ids and titles for a list: the first tunes, up to the songbook's, and all of those."""
     known = set(load_collection("songbook").ids)
-    labels = [(id, title) for id, title in zip(tunes.ids, tunes.titles, strict=True) if id in known]
-    return dict(labels or zip(tunes.ids[:100], tunes.titles, strict=False))
+    labels = list(zip(tunes.ids, tunes.titles, strict=True))
+    first = takewhile(lambda label: label[0] not in known, labels[:100])
+    return dict(first) | {id: title for id, title in labels if id in known}
 
 
 def as_query(query: Sung | str) -> Sung:
@@ -56,7 +58,9 @@ class MelodyField(Wiring):
 
     def show(self, melody: Sung, id: str = "") -> None:
         with self.quietly():
-            self.text.value = format_melody(as_notes(melody))
+            self.text.value = format_melody(
+                melody.notes if isinstance(melody, PitchTrack) else melody
+            )
             self.picker.value = id if id in self._titles else ""
         self.message.say("")
 

@@ -9,6 +9,7 @@ from melsim_core.ui.sound import pace, timed
 from melsim_core.ui.stave import Stave
 
 WIDTH = 780  # pixels, as in player.js
+MOST_NOTES = 5000  # that a roll draws and plays
 
 
 class RollsView(View):
@@ -28,8 +29,8 @@ class RollsView(View):
         self._staves = [Stave(melody, start, WIDTH) for melody in melodies]
         self.data = {
             "rolls": [
-                {"title": melody.title, "role": role, "notes": timed(melody, beat)}
-                | {"stave": stave.data}
+                {"title": melody.title, "role": role, "notes": timed(melody[:MOST_NOTES], beat)}
+                | {"stave": stave.data, "cut": len(melody) > MOST_NOTES}
                 for melody, role, stave in zip(melodies, roles, self._staves, strict=True)
             ]
         }

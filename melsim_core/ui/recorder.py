@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from html import escape
 from itertools import count
 from pathlib import Path
@@ -15,18 +16,19 @@ from melsim_core.errors import InputError, number
 from melsim_core.io.audio import AUDIO_SUFFIXES, read_sound, wav_bytes
 from melsim_core.io.load import load_collection
 from melsim_core.melody import Melody
-from melsim_core.search.index import Index, leaders
+from melsim_core.search.evidence import Evidence
+from melsim_core.search.index import Index
 from melsim_core.search.method import Method
 from melsim_core.sound import Sound, synthesise_hum, track_pitch
 from melsim_core.track import PitchTrack
 from melsim_core.transcription import BEATS_A_SECOND
 from melsim_core.ui.base import Message, Panel, View, Wiring, button, row, script
 from melsim_core.ui.controls import dropdown
+from melsim_core.ui.detail import Detail, marks
 from melsim_core.ui.fields import songs_to_offer
-from melsim_core.ui.matrix import MatrixView
 from melsim_core.ui.plots import Picture, draw_hum, draw_text
-from melsim_core.ui.results import RankingView
-from melsim_core.ui.sound import from_the_match
+from melsim_core.ui.results import HEARD, RankingView
+from melsim_core.ui.sound import from_the_match, timed
 
 MOST_BYTES = 50_000_000  # in an upload
 MOST_SECONDS = 30  # of it that are listened to
@@ -80,7 +82,8 @@ class Recorder(Panel):
             StagesView(),
             Message(),
         )
-        self.ranking, self.view = RankingView(), MatrixView(compact=True)
+        self.ranking, self.detail = RankingView(), Detail(compact=True)
+        self.explanation, self.view = self.detail.explanation, self.detail.explanation.matrix
         self.microphone.on("sound", self._receive)
         self.microphone.on("trouble", self.message.say)
         self.stages.on("hear", self._play)
@@ -92,7 +95,7 @@ class Recorder(Panel):
         save = button("Save", self._save, "Write this query to a WAV file beside the notebook")
         controls = row(self.microphone, self.songs, save, button("Reset", self.reset))
         middle = row(self.stages, self.ranking, style="ms-recorder")
-        super().__init__(controls, self.message, middle, self.view, self.note)
+        super().__init__(controls, self.message, middle, self.note, self.detail)
         self.reset()
 
     def reset(self) -> None:
@@ -105,7 +108,7 @@ class Recorder(Panel):
         if not len(sound.samples):
             raise InputError("No tune heard: nothing was recorded. Try again.")
         self.sound = Sound(sound.samples[: MOST_SECONDS * sound.rate], sound.rate)
-        self.track, self._answers = track_pitch(self.sound, name), (song,) if song else ()
+        self.track, self.answers = track_pitch(self.sound, name), (song,) if song else ()
         self.stages.show(self.sound, self.track)
         with self._wiring.quietly():
             self.songs.value = song
@@ -116,14 +119,15 @@ class Recorder(Panel):
             self.index.method.check(self.track)
         except InputError:  # the last ranking must not pass for this sound's
             self.ranking.data = {"heading": "No tune heard", "rows": [], "chosen": None}
-            self.view.layout.display, self.note.value = "none", ""
+            self.detail.layout.display, self.note.value = "none", ""
             raise
         self._scores = self.index.scores(self.track)
-        self.choose(leaders(self._scores, 1)[0])
-        self.note.value = (
-            f"{cut}Each ▶ in the list plays from the matched place, in the singer's key. "
-            "The matrix shows the hum in the tune's key."
+        self.choose(self.index.order(self.track, self._scores, 1)[0])
+        self.note.value = f"{cut}Each ▶ in the list plays from the matched place" + (
+            "." if self.explanation.children[0] is not self.view else ", in the singer's key."
         )
+        if self.view.data.get("frames"):
+            self.note.value += " The matrix shows the hum in the tune's key."
 
     def choose(self, position: int) -> None:
         """Show how the hum fits the tune at this place in the collection."""
@@ -131,13 +135,17 @@ class Recorder(Panel):
 
         def heard(k: int) -> dict[str, Any]:
             alignment = self.index.align(self.track, tunes[k])
-            down, along = method.elements(self.track, tunes[k], alignment)
             if k == position:
-                self.view.show(alignment, down, along)
+                self.detail.show(method, self.track, tunes[k], alignment)
+            down, along = method.elements(self.track, tunes[k], alignment)
+            if isinstance(alignment, Evidence):
+                first = min(marks(alignment, down, along)[1], default=0)
+                return {"notes": timed(tunes[k][first : first + HEARD])}
             return {"notes": from_the_match(alignment, down, along), "frames": along.frames}
 
-        self.ranking.show(tunes, self._scores, self._answers, position, top=7, extra=heard)
-        self.view.layout.display = None
+        order = partial(self.index.order, self.track)
+        self.ranking.show(tunes, self._scores, self.answers, position, 7, heard, order)
+        self.detail.layout.display = None
 
     def save(self) -> Path:
         """Write the query to hum-1.wav, or to the first such name that is free."""

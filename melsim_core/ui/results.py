@@ -45,7 +45,7 @@ class RankingView(View):
         if right and not set(right) & set(listed):
             listed.append(max(right, key=lambda k: scores[k]))
         self.data = {
-            "heading": f"Best of {len(tunes):,} tunes",
+            "heading": f"Best of {len(tunes):,} tune{'s' * (len(tunes) > 1)}",
             "chosen": chosen,
             "rows": [
                 {

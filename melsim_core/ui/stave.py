@@ -3,9 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
+from melsim_core.contour import Contour
 from melsim_core.melody import Melody, note_name
 from melsim_core.ui.base import View, script, stylesheet
 from melsim_core.ui.notation.engraving import engrave
+
+CLEF, NOTE = 160, 40  # pixels that are enough for a line's start, and for each note
 
 
 class Stave:
@@ -15,7 +18,8 @@ class Stave:
         self, melody: Melody, start: int, width: int, marks: Mapping[int, str] | None = None
     ) -> None:
         self._melody, self._width, self._marks = melody, width, marks or {}
-        self._line = engrave(melody, start, width) if len(melody) else None
+        written = len(melody) and not isinstance(melody, Contour)  # whose pitches are stand-ins
+        self._line = engrave(melody, start, width) if written else None
 
     def turn(self, lines: int) -> None:
         """Go on a line, or with -1, back."""
@@ -54,15 +58,20 @@ class StaveView(View):
         self.on("turn", self.turn)
 
     def show(
-        self, melody: Melody, marks: Mapping[int, str] | None = None, start: int | None = None
+        self,
+        melody: Melody,
+        marks: Mapping[int, str] | None = None,
+        start: int | None = None,
+        title: str = "",
     ) -> None:
         """`marks` gives some notes, by their places, one of the shared colours and its sign.
 
         It opens at note `start`, or else at the first marked note.
         """
         start = min(marks or [0]) if start is None else start
-        self.melody, self._stave = melody, Stave(melody, start, self._width, marks)
-        self.data = self._stave.data | {"title": melody.title}
+        width = min(self._width, CLEF + NOTE * len(melody))
+        self.melody, self._stave = melody, Stave(melody, start, width, marks)
+        self.data = self._stave.data | {"title": title or melody.title}
 
     def turn(self, lines: int) -> None:
         self._stave.turn(lines)

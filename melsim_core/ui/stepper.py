@@ -1,7 +1,8 @@
 """The stepper: fill one matrix cell by cell, trace it back, and hear the result."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from typing import Any
 
 import ipywidgets as widgets
 
@@ -11,11 +12,12 @@ from melsim_core.melody import Melody
 from melsim_core.search.evidence import Evidence
 from melsim_core.search.method import Method
 from melsim_core.search.method import method as named
+from melsim_core.search.parsons import contour_notice, suited
 from melsim_core.track import Sung
 from melsim_core.ui.base import Panel, button
 from melsim_core.ui.controls import MethodControls
-from melsim_core.ui.evidence import Explanation
-from melsim_core.ui.fields import MelodyField, as_query, as_tune
+from melsim_core.ui.detail import Detail, Notice
+from melsim_core.ui.fields import MelodyField, as_query, as_tune, songs_to_offer
 from melsim_core.ui.plots import Picture, heading
 from melsim_core.ui.quiz import judge
 
@@ -29,6 +31,7 @@ class Stepper(Panel):
     It opens with the matrix filled as far as the cell `at`, or finished if that is None.
     `controls` names the options to offer (by default all), and `predict` starts the quiz.
     A method that weighs by rarity takes its counts from `collection`, or the default one.
+    The lists offer its tunes, and in place of their openings, any `offered` queries by name.
     """
 
     query: Sung
@@ -44,25 +47,33 @@ class Stepper(Panel):
         controls: Sequence[str] | None = None,
         predict: bool = False,
         collection: Iterable[Melody] | None = None,
+        offered: Mapping[str, Sung] | None = None,
     ) -> None:
         self._first = as_query(query), as_tune(tune), named(method), at, predict
         self._collection = None if collection is None else as_collection(collection)
-        self.explanation = Explanation()
-        self.view = self.explanation.matrix
+        self.detail, self.notice, self._offered = Detail(), Notice(), offered or {}
+        self.explanation, self.view = self.detail.explanation, self.detail.explanation.matrix
         self.view.on("guess", self._judge)
         self.controls = MethodControls(named(method), lambda new: self.show(method=new), controls)
-        self._songs = load_collection("songbook")
-        titles = dict(zip(self._songs.ids, self._songs.titles, strict=True))
+        self._songs = self._collection or load_collection("songbook")
+        titles = songs_to_offer(self._songs)
+        lists = {
+            "Query": (
+                {name: name for name in self._offered} or titles,
+                button("Reset", self.reset),
+            ),
+            "Tune": (titles,),
+        }
         self.fields = {
             role: MelodyField(
-                role, titles, partial(self._pick, role), partial(self._use, role), *more
+                role, listed, partial(self._pick, role), partial(self._use, role), *buttons
             )
-            for role, more in (("Query", [button("Reset", self.reset)]), ("Tune", []))
+            for role, (listed, *buttons) in lists.items()
         }
         self._more = widgets.Accordion([self.controls.more], titles=["More options"])
         boxes = [self.controls.basic, *[self._more] * (controls is None)]
         fields = (field.box for field in self.fields.values())
-        super().__init__(*fields, *boxes, self.controls.message, self.explanation)
+        super().__init__(*fields, *boxes, self.controls.message, self.notice, self.detail)
         self.reset()
 
     def reset(self) -> None:
@@ -74,28 +85,33 @@ class Stepper(Panel):
                 self.view.go(at)
             self.view.quiz = predict
         self.controls.show(method)
-        self.fields["Query"].show(query)
+        self.fields["Query"].show(query, query.id if self._offered.get(query.id) is query else "")
         self.fields["Tune"].show(tune)
 
     def show(
         self, query: Sung | None = None, tune: Melody | None = None, method: Method | None = None
     ) -> None:
         query = self.query if query is None else query
-        tune = self.tune if tune is None else tune
+        tune = self.tune if tune is None else as_tune(tune)
         method = method or self.method
-        prepared = method.statistical and method.prepare(self._collection or load_collection())
-        self.alignment = method.align(query, tune, prepared or None)
+        used = suited(method, query)
+        prepared = used.statistical and used.prepare(self._collection or load_collection())
+        self.alignment = used.align(query, tune, prepared or None)
         self.query, self.tune, self.method = query, tune, method
         further = any((o.slider or o.choices) and not o.basic for o in method.declared.values())
         self._more.layout.display = None if further else "none"
-        self.explanation.show(self.alignment, *method.elements(query, tune, self.alignment))
+        self.detail.show(used, query, tune, self.alignment)
+        self.notice.say(contour_notice(method, query))
 
-    def _use(self, role: str, melody: Melody) -> None:
+    def _use(self, role: str, melody: Any) -> None:
         self.show(*((melody, None) if role == "Query" else (None, melody)))
 
     def _pick(self, role: str, id: str) -> None:
-        song = self._songs[id]
-        song = song[:QUERY_NOTES] if role == "Query" else song
+        song: Sung
+        if role == "Tune":
+            song = self._songs[id]
+        else:
+            song = self._offered[id] if self._offered else self._songs[id][:QUERY_NOTES]
         self._use(role, song)
         self.fields[role].show(song, id)
 

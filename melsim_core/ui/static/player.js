@@ -5,7 +5,7 @@ function render({ model, el }) {
     const { rolls } = model.get("data");
     const bounds = extent(rolls.flatMap((roll) => roll.notes));
     const [width, height] = [780, clamp((bounds.high - bounds.low) * 5, 56, 96)];
-    const parts = rolls.map(({ title, role, notes, stave }, roll) => {
+    const parts = rolls.map(({ title, role, notes, stave, cut }, roll) => {
       const scale = rollScale(bounds, 0, width, height);
       const [line, move] = playhead(scale);
       const name = title || (role === "query" ? "Query" : "Melody");
@@ -23,7 +23,7 @@ function render({ model, el }) {
       };
       const control = playButton("Play", `Play ${name}`, () => [{ role, notes }], moved);
       const turns = written && staveControls(stave, (lines) => tell(model, "turn", { roll, lines }), roll);
-      const top = html("div", { class: "ms-bar" }, control, html("b", {}, name), turns);
+      const top = html("div", { class: "ms-bar" }, control, html("b", {}, name), cut && `(the first ${notes.length.toLocaleString("en")} notes)`, turns);
       return html("div", { class: "ms-player" }, top, drawing, written);
     });
     refill(el, parts);
