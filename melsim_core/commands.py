@@ -24,7 +24,7 @@ from melsim_core.melody import tidy
 from melsim_core.search.experiments import Sweep
 from melsim_core.search.graded import list_measures
 from melsim_core.search.lecture import lecture_settings, lecture_tables
-from melsim_core.search.parsons import contour_notice, suited
+from melsim_core.search.parsons import contour_notice
 from melsim_core.search.warm import warm_up
 from melsim_core.track import Sung
 
@@ -79,7 +79,7 @@ def search(options: argparse.Namespace) -> None:
     for query in queries:
         method = chosen if options.method or isinstance(query, ms.Melody) else ms.method("hum")
         try:
-            table = as_table(ms.Index(songs, suited(method, query)).search(query, top))
+            table = as_table(ms.Index(songs, method).suiting(query).search(query, top))
         except ms.InputError as fault:
             if not several:
                 raise

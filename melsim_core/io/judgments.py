@@ -19,7 +19,7 @@ HEADINGS = {
     "query": "query query_id query_file query_name queries qid hum recording take file filename",
     "tune": "tune tune_id answer right_answer right_answers answers song song_id target document "
     "doc_id docid candidate melody melody_id right_tune correct_tune correct_song tune_title "
-    "song_title title correct match id",
+    "song_title title correct match answer_1 answer1 tune_1 song_1 id",
     "grade": "grade relevance rel judgment judgement relevant broad fine similarity score rating "
     "right correct",
 }

@@ -8,6 +8,7 @@ from threading import Event
 
 import numpy as np
 
+from melsim_core.contour import Contour
 from melsim_core.errors import InputError
 from melsim_core.search.index import Index
 from melsim_core.search.measures import Rank, bootstrap, mrr, rank_of, reciprocal_rank, top_k
@@ -69,7 +70,10 @@ class Evaluation:
         of = "" if self.complete else f" of {self.planned:,}"
         sung = any(isinstance(query.melody, PitchTrack) for query in self.queries)
         kind = " simulated" if any(query.kind for query in self.queries) else " sung" * sung
-        return f"{len(self.ranks):,}{of}{kind} {'query' if self.planned == 1 else 'queries'}"
+        coded = sum(isinstance(query.melody, Contour) for query in self.queries)
+        remark = f" ({coded:,} on contour only)" * bool(coded)
+        noun = "query" if self.planned == 1 else "queries"
+        return f"{len(self.ranks):,}{of}{kind} {noun}{remark}"
 
     def __repr__(self) -> str:
         if not self.ranks:
@@ -100,7 +104,8 @@ def evaluate(
 
     def work(thread: int) -> None:
         while not cancel.is_set() and (k := next(waiting, None)) is not None:
-            scores = index.method.scores(queries[k].melody, index.prepared, threads=1)
+            used = index.suiting(queries[k].melody)
+            scores = used.method.scores(queries[k].melody, used.prepared, threads=1)
             ranks[k] = rank_of(scores, answers[k])
             if time.monotonic() > deadline:
                 return

@@ -8,7 +8,6 @@ import numpy as np
 from melsim_core.search.evaluation import Query, as_queries
 from melsim_core.search.index import Index
 from melsim_core.search.lists import average_precision, ndcg
-from melsim_core.search.parsons import suited
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,6 @@ def list_measures(index: Index, queries: Iterable[Query]) -> dict[str, float]:
     for query in as_queries(queries):
         grades = np.zeros(len(tunes))
         grades[[tunes.position(id) for id in query.answers]] = getattr(query, "grades", ()) or 1
-        method = suited(index.method, query.melody)
-        scores = (index if method is index.method else Index(tunes, method)).scores(query.melody)
+        scores = index.suiting(query.melody).scores(query.melody)
         results.append([average_precision(scores, grades), ndcg(scores, grades)])
     return dict(zip(["MAP", "nDCG@10"], np.mean(results, axis=0).tolist(), strict=True))

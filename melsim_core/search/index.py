@@ -1,5 +1,6 @@
 """Searching a collection."""
 
+import sys
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from melsim_core.errors import InputError, whole
 from melsim_core.melody import Melody, tidy
 from melsim_core.search.method import Method
 from melsim_core.search.method import method as named
+from melsim_core.search.parsons import contour_notice, suited
 from melsim_core.search.threads import CORES
 from melsim_core.track import Sung, as_sung
 
@@ -49,7 +51,10 @@ class Index:
         return self.method.scores(as_sung(query), self.prepared, self.threads)
 
     def search(self, query: Sung, top: int = 10) -> list[Hit]:
-        """The best tunes, best first."""
+        """The best tunes, best first. Parsons code is matched on contour only, as it prints."""
+        if (index := self.suiting(query)) is not self:
+            print(contour_notice(self.method, query), file=sys.stderr)
+            return index.search(query, top)
         self.method.check(as_sung(query))
         scores = self.scores(query)
         found = enumerate(self.order(query, scores, whole("top", top)), start=1)
@@ -61,7 +66,13 @@ class Index:
 
     def align(self, query: Sung, tune: Melody) -> Any:
         """How one tune got its score."""
-        return self.method.align(query, tune, self.prepared)
+        index = self.suiting(query)
+        return index.method.align(query, tune, index.prepared)
+
+    def suiting(self, query: Sung) -> "Index":
+        """This index, or for Parsons code, one that compares only contour."""
+        method = suited(self.method, query)
+        return self if method is self.method else Index(self.collection, method, self.threads)
 
     def __repr__(self) -> str:
         return f"<Index of {len(self.collection):,} tunes for {self.method}>"

@@ -12,7 +12,6 @@ from melsim_core.limits import read_bytes
 from melsim_core.search.evaluation import Query
 from melsim_core.search.index import Index
 from melsim_core.search.method import method
-from melsim_core.search.parsons import suited
 from melsim_core.ui.base import Message, Wiring, button, row
 from melsim_core.ui.browser import Browser
 from melsim_core.ui.controls import dropdown
@@ -100,7 +99,8 @@ class Answers(Wiring):
         sung, tunes = self._queries.takes[id].sung, self._tunes.collection
         self._queries.list.value = id
         self.rolls.show([shown(sung)], ["query"])
-        order = (-Index(tunes, suited(method("local", reach=3), sung)).scores(sung)).argsort()
+        index = Index(tunes, method("local", reach=3)).suiting(sung)
+        order = (-index.scores(sung)).argsort(kind="stable")
         first = [tunes.position(id) for id in self._answers]
         self.browser.right = set(self._answers)
         self.browser.show(tunes, order=list(dict.fromkeys(first + order.tolist())))

@@ -136,7 +136,7 @@ class Explorer(Panel):
 
     def hits(self, top: int = 10) -> list[Hit]:
         """The ranking that shows, as far down as this."""
-        return self._suited(self.index, self.query).search(self.query.melody, top)
+        return self.index.suiting(self.query.melody).search(self.query.melody, top)
 
     def use(self, method: Method | str) -> None:
         """Load a method into the controls, and search with it."""
@@ -216,13 +216,9 @@ class Explorer(Panel):
             names = [name for name, offered in self._offered.items() if offered is query]
             self.field.show(query.melody, *(names if self._offered else query.answers)[:1])
 
-    def _suited(self, index: Index, query: Query) -> Index:
-        method = suited(index.method, query.melody)
-        return index if method is index.method else Index(self.collection, method)
-
     def _search(self, asked: Index, query: Query, chosen: int | None) -> None:
         """Rank the tunes, and explain the chosen one: by default the right answer, or the best."""
-        index = self._suited(asked, query)
+        index = asked.suiting(query.melody)
         index.method.check(query.melody)
         scores, tunes = index.scores(query.melody), self.collection
         right = [tunes.position(id) for id in query.answers]

@@ -64,13 +64,13 @@ class Download(View):
     def __init__(self, message: Message, **files: Callable[[], tuple[str, bytes]]) -> None:
         super().__init__()
         self._message = message
-        self.on("want", self._send)
+        self.on("want", self._deliver)
         self.offer(**files)
 
     def offer(self, **files: Callable[[], tuple[str, bytes]]) -> None:
         self.files, self.data = files, {"labels": list(files)}
 
-    def _send(self, label: str, ticket: float) -> None:
+    def _deliver(self, label: str, ticket: float) -> None:
         with self._message.catching():
             name, content = self.files[label]()
             self.send({"name": name, "ticket": ticket}, [content])

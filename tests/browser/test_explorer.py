@@ -43,7 +43,9 @@ def test_the_main_job_in_lesson_00(lab):
         expect(panel.locator(".ms-squares .rose")).to_have_count(change.rose)
         expect(panel.locator(".ms-squares .fell")).to_have_count(change.fell)
         expect(panel.locator(".ms-code")).to_contain_text('ms.method("local", deletion=-0.2)')
-        assert panel.bounding_box()["height"] < 600  # all on screen at 1280 × 720
+        staves = panel.locator(".ms-staves").bounding_box()
+        assert staves["y"] - panel.bounding_box()["y"] < 600  # the rest fits in 1280 × 720
+        expect(panel.locator(".ms-stave")).to_have_count(2)
 
 
 def test_the_other_controls(lab):

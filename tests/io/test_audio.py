@@ -4,6 +4,7 @@ from io import BytesIO
 import av
 import numpy as np
 import pytest
+import soundfile
 
 from melsim_core import limits
 from melsim_core.errors import InputError
@@ -20,7 +21,7 @@ def encoded(container, codec, rate=48000, layout="stereo", **options):
     file = BytesIO()
     with av.open(file, "w", container, options=options) as media:
         stream = media.add_stream(codec, rate, layout=layout)
-        samples = a440(rate).repeat(len(stream.layout.channels))
+        samples = a440(rate).repeat(len(av.AudioLayout(layout).channels))
         frame = av.AudioFrame.from_ndarray(samples[None], "flt", layout)
         frame.rate, frame.pts = rate, 0
         media.mux([*stream.encode(frame), *stream.encode(None)])
@@ -35,6 +36,8 @@ def encoded(container, codec, rate=48000, layout="stereo", **options):
         ("wav", "pcm_s24le", 96000, "5.1"),
         ("wav", "pcm_s32le", 22050, "7.1"),
         ("wav", "pcm_f32le", 16000, "mono"),
+        ("wav", "pcm_f64le", 192000),
+        ("wav", "pcm_mulaw", 8000, "mono"),
         ("aiff", "pcm_s16be"),
         ("caf", "pcm_s16le"),
         ("flac", "flac", 44100),
@@ -50,6 +53,18 @@ def test_every_format_keeps_its_length_level_and_pitch(form):
     samples, rate = read_sound(encoded(*form))
     assert (rate, samples.dtype) == (RATE, np.float32)
     assert len(samples) == pytest.approx(RATE, rel=0.05)
+    assert samples.std() == pytest.approx(0.5 / 2**0.5, rel=0.05)
+    assert abs(np.fft.rfft(samples, RATE)).argmax() == 440
+
+
+@pytest.mark.parametrize(
+    ("form", "coding", "channels"),
+    [("WAV", "PCM_16", 3), ("WAVEX", "PCM_24", 12), ("RF64", "FLOAT", 2), ("OGG", "VORBIS", 2)],
+)
+def test_files_from_another_library(form, coding, channels):
+    file = BytesIO()
+    soundfile.write(file, a440(44100)[:, None].repeat(channels, 1), 44100, coding, format=form)
+    samples = read_sound(file.getvalue()).samples
     assert samples.std() == pytest.approx(0.5 / 2**0.5, rel=0.05)
     assert abs(np.fft.rfft(samples, RATE)).argmax() == 440
 

@@ -80,14 +80,16 @@ def test_ways_to_type_parsons_code(text):
 
 
 @pytest.mark.parametrize("name", METHODS)
-def test_parsons_code_is_matched_on_contour_or_not_at_all(name):
-    songs, method = ms.load_collection("songbook"), ms.method(name)
-    code, notes = ms.parse_melody("*RURURDDRDRDRD")[1:], songs["twinkle"][1:14]
-    index = ms.Index(songs, method)
-    for use in index.scores, lambda q: index.align(q, notes), lambda q: ms.Collection([q]):
+def test_parsons_code_is_matched_on_contour_only_and_says_so(name, capsys):
+    songs = ms.load_collection("songbook")
+    code, notes = ms.parse_melody("*RURURDDRDRDRD"), songs["twinkle"][:14]
+    index = ms.Index(songs, name)
+    used = index.suiting(code).method
+    assert used.options["features"] == "contour"
+    assert index.search(code) == ms.Index(songs, used).search(notes)
+    assert capsys.readouterr().err.count(f"Matched on contour only, by {used.description}") == 1
+    assert index.align(code, songs[3]).score == ms.Index(songs, used).align(notes, songs[3]).score
+    assert "1 on contour only" in str(ms.evaluate(index, [ms.Query(code, "twinkle")]))
+    for use in index.scores, lambda q: ms.Collection([q]), lambda q: ms.represent(q, "interval"):
         with pytest.raises(ms.InputError, match="Parsons code"):
             use(code)
-    if "features" in method.declared and not method.declared["features"].choices:
-        index = ms.Index(songs, method.replace(features="contour"))
-        assert index.scores(code).tolist() == index.scores(notes).tolist()
-        assert index.method.elements(code, notes, index.align(code, notes))

@@ -1,10 +1,13 @@
 import json
 
 import numpy as np
+import pytest
 
 import melsim_core as ms
 from melsim_core import ui
 from melsim_core.io.audio import wav_bytes
+from melsim_core.search.evidence import Evidence
+from melsim_core.search.method import METHODS
 
 SONGS = ms.load_collection("songbook")
 
@@ -24,6 +27,22 @@ def test_a_hit_plays_from_the_matched_place_in_the_singers_key():
     assert best["title"] == "Ode to Joy"
     assert np.diff(played).round().tolist() == [2, -4, 2]
     assert abs(played[0] - sung[0]) < 0.5
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_any_method_explains_a_hum(name):
+    recorder = ui.Recorder(SONGS, name, song="ode-to-joy", seconds=5)
+    hits = recorder.index.search(recorder.track, 7)
+    rows = recorder.ranking.data["rows"][:7]
+    assert [row["title"] for row in rows] == [hit.melody.title for hit in hits]
+    assert all(row["notes"] for row in rows)
+    why, (view,) = (
+        recorder.index.align(recorder.track, hits[0].melody),
+        recorder.explanation.children,
+    )
+    assert view.data["answer"] == why.answer
+    assert (view is recorder.view) != isinstance(why, Evidence)
+    assert recorder.detail.staves[1].melody == hits[0].melody
 
 
 def test_noise_gets_no_ranking_and_a_bad_file_keeps_the_last():

@@ -127,3 +127,21 @@ def test_no_title_reaches_the_drawing_and_any_thread_can_draw():
     player = ThreadPoolExecutor(1).submit(ui.Player, tune).result()
     stave = player.view.data["rolls"][0]["stave"]
     assert "<b>" not in stave["svg"] and stave["svg"].count('class="note n') >= 5
+
+
+def test_the_staves_mark_the_path_once_it_is_found():
+    stepper = ui.Stepper("A4 G4 F4 C4 G4", "C4 D4 A4 G4 E4 C4 D4 G4")
+    query, tune = stepper.detail.staves
+    assert query.data["marks"] == tune.data["marks"] == []
+    stepper.view.go(None)
+    kinds = [step.kind for step in stepper.alignment.steps]
+    assert [kind for _, kind in query.data["marks"]] == [k for k in kinds if k != "deletion"]
+    assert tune.data["marks"][:3] == [[2, "match"], [3, "match"], [4, "substitution"]]
+
+
+@pytest.mark.parametrize("name", ["local", "tfidf", "dtw", "hum"])
+def test_the_tunes_stave_opens_where_the_query_matched(name):
+    tune = ms.Melody(np.random.default_rng(0).integers(55, 75, 300))
+    stave = ui.Stepper(tune[200:212].transposed(2), tune, name, None).detail.staves[1]
+    marked = {note for note, _ in stave.data["marks"]}
+    assert set(range(202, 210)) <= marked <= set(range(199, 213))
