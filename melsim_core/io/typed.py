@@ -35,8 +35,8 @@ def parse_melody(text: str, id: str = "", title: str = "", origin: str = "") -> 
     """
     if not isinstance(text, str):
         raise InputError(f'The notes are of type {type(text).__name__}. Give text: "C4 D4 E4".')
+    _require_few(text)
     words = WORD.findall(text)
-    limits.within("The text", len(words), limits.NOTES, "notes")
     if moves := _parsons(words):
         return Contour.of(moves, id=id, title=title, origin=origin)
     lengths, pitch = r":\d+,\d+", r"\d+,\d+(?=\s+\d+,\d)"
@@ -70,6 +70,10 @@ def parse_melody(text: str, id: str = "", title: str = "", origin: str = "") -> 
     return Melody(pitches, durations, [float(onset) for onset in onsets], id, title, origin)
 
 
+def _require_few(text: str) -> None:
+    limits.within("The text", limits.matches(WORD.pattern, text), limits.NOTES, "notes")
+
+
 def _parsons(words: list[str]) -> str:
     """The moves, if the words are Parsons code. S, for the same, is another way to write R."""
     code = "".join(words).upper()
@@ -101,6 +105,7 @@ def parse_tunes(text: str) -> list[Melody]:
     >>> parse_tunes("Rising\\nC D\\nE F\\n\\nDown: G F E")
     [<Melody 'Rising', 4 notes: C4 D4 E4 F4>, <Melody 'Down', 3 notes: G4 F4 E4>]
     """
+    _require_few(text)
     tunes: list[tuple[int, str, list[str]]] = []  # each one's line, title and notes
     for place, line in enumerate(text.splitlines(), start=1):
         title, _, notes = line.rpartition(": ")

@@ -57,6 +57,8 @@ class Playground(Panel):
     has put together is in `.collection`, `.queries` and `.method`.
     """
 
+    needs_kernel = True
+
     def __init__(
         self,
         tunes: Source | None = None,

@@ -36,6 +36,7 @@ MOST_SECONDS = 30  # of it that are listened to
 
 class MicrophoneView(View):
     _esm = script("sound", "microphone")
+    needs_kernel = True
 
 
 class StagesView(View):

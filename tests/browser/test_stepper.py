@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 import melsim_core as ms
@@ -125,3 +127,30 @@ def test_a_large_matrix_is_a_heat_map_with_a_true_close_up(lab):
         page.keyboard.press("ArrowDown")
         expect(panel.locator(".ms-about")).to_contain_text(f"H[{last},20]")
         shows(panel, matrix[-7:, 16:25])
+
+
+def test_a_piece_of_5000_notes_leaves_the_page_small_and_alive(lab):
+    cell = (
+        "import numpy as np\n"
+        "piece = ms.Melody(np.random.default_rng(0).integers(55, 80, 5000))\n"
+        "Stepper(piece, piece[1:], ms.method('edit', features='pitch'), at=None)"
+    )
+    with lab.running(cell) as page:
+        panel = page.locator(".melsim")
+        expect(panel.locator(".ms-about")).to_contain_text("H[5000,4999]")
+        expect(panel.locator(".ms-staves")).to_contain_text("of 5,000")
+        assert panel.locator("*").count() < 6000  # of 25 million cells and 10,000 notes
+        press(panel, "Back a cell")
+        expect(panel.locator(".ms-status")).to_contain_text("Tracing back")
+        press(panel, "Back to the start")
+        press(panel, "Forward a row")
+        expect(panel.locator(".ms-about")).to_contain_text("H[1,0]")
+        panel.locator(".ms-heat canvas").click(force=True)
+        expect(panel.locator(".ms-about")).to_contain_text(re.compile(r"H\[2[45]\d\d,2[45]\d\d\]"))
+        panel.get_by_role("button", name="Later bars").first.click()
+        expect(panel.locator(".ms-staves")).to_contain_text(re.compile(r"Notes \d\d to"))
+        press(panel, "Forward to the end")
+        slide(panel, "Insertion", 1)
+        expect(panel.locator(".ms-status")).to_contain_text("1.1", timeout=60_000)
+        press(panel, "Play both, in one key and time")
+        page.wait_for_function("melsimSound.playing")

@@ -30,8 +30,8 @@ def test_another_library_reads_our_midi(tune):
 @pytest.mark.parametrize("tune", [TUNES[0], TUNES[1], TUNES[5]], ids=range(3))
 def test_midi_keeps_its_title(tune, tmp_path):
     ms.write_midi(tune, tmp_path / "a.mid")
-    back = ms.read_melody(tmp_path / "a.mid")
-    assert (back, back.title) == (tune, tune.title)
+    assert ms.read_melody(tmp_path / "a.mid") == tune
+    assert ms.list_parts(tmp_path / "a.mid").rows[0][1] == tune.title
 
 
 @given(st.text('=+-@;, "\t\na1', max_size=8), st.sampled_from(",;"))

@@ -128,7 +128,9 @@ def test_the_query_the_tune_and_the_method_go_from_view_to_view():
 
 
 @pytest.mark.parametrize("make", [ui.Playground, filled], ids=["empty", "filled"])
-def test_every_view_opens_and_gives_its_files(make):
+def test_every_view_opens_and_gives_its_files(make, monkeypatch):
+    monkeypatch.setattr("melsim_core.ui.playground.SIMULATED", 4)
+    monkeypatch.setattr("melsim_core.ui.base.Panel.patience", 0.1)
     play = make()
     play.pages.selected_index = 3
     play.view.use("local")
