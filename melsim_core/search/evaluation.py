@@ -68,7 +68,7 @@ class Evaluation:
     def extent(self) -> str:
         """What it was measured on, in words."""
         of = "" if self.complete else f" of {self.planned:,}"
-        sung = any(isinstance(query.melody, PitchTrack) for query in self.queries)
+        sung = {type(query.melody) for query in self.queries} == {PitchTrack}
         kind = " simulated" if any(query.kind for query in self.queries) else " sung" * sung
         coded = sum(isinstance(query.melody, Contour) for query in self.queries)
         remark = f" ({coded:,} on contour only)" * bool(coded)

@@ -73,7 +73,7 @@ def test_from_a_folder_and_some_hums_to_a_table_of_results(lab, tmp_path):
         expect(panel).to_contain_text("known for 4 of 5 queries")
 
         turn("Search")
-        expect(panel.locator(".ms-score")).to_contain_text("4 sung queries (1 on contour", **slow)
+        expect(panel.locator(".ms-score")).to_contain_text("4 queries (1 on contour", **slow)
         select(panel, "Query", "code")
         expect(panel).to_contain_text("Matched on contour only")
         expect(panel.locator(".ms-name:visible").first).to_have_text("✓ twinkle")

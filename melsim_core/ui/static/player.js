@@ -2,7 +2,7 @@
 
 function render({ model, el }) {
   follow(model, ["data"], () => {
-    const { rolls } = model.get("data");
+    const { rolls = [] } = model.get("data");
     const bounds = extent(rolls.flatMap((roll) => roll.notes));
     const [width, height] = [780, clamp((bounds.high - bounds.low) * 5, 56, 96)];
     const parts = rolls.map(({ title, role, notes, stave, cut }, roll) => {
