@@ -74,6 +74,7 @@ class Explorer(Panel):
         self._queries(self._first[1])  # so that a bad count or seed is an error here and now
         self._result: Evaluation | None = None
         self._offered = offered or {}
+        self._scored: tuple[Index, Query, np.ndarray] | None = None
         self.controls = MethodControls(named(method), self._set_method)
         rates = {
             name: (label, getattr(self._first[1], name), *rest)
@@ -220,7 +221,10 @@ class Explorer(Panel):
         """Rank the tunes, and explain the chosen one: by default the right answer, or the best."""
         index = asked.suiting(query.melody)
         index.method.check(query.melody)
-        scores, tunes = index.scores(query.melody), self.collection
+        if self._scored is None or self._scored[0] is not asked or self._scored[1] is not query:
+            with self.ranking.searching():
+                self._scored = asked, query, index.scores(query.melody)
+        scores, tunes = self._scored[2], self.collection
         right = [tunes.position(id) for id in query.answers]
         order = partial(index.order, query.melody)
         usual = max(right, key=lambda k: scores[k]) if right else order(scores, 1)[0]

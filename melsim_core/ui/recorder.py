@@ -122,7 +122,8 @@ class Recorder(Panel):
             self.ranking.data = {"heading": "No tune heard", "rows": [], "chosen": None}
             self.detail.layout.display, self.note.value = "none", ""
             raise
-        self._scores = self.index.scores(self.track)
+        with self.ranking.searching():
+            self._scores = self.index.scores(self.track)
         self.choose(self.index.order(self.track, self._scores, 1)[0])
         self.note.value = f"{cut}Each ▶ in the list plays from the matched place" + (
             "." if self.explanation.children[0] is not self.view else ", in the singer's key."

@@ -1,6 +1,7 @@
 """The explorer's two lists: the ranking for one query, and the score over many."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,16 @@ class RankingView(View):
     """The best tunes, and the right answer wherever it came. Sends "choose" with a position."""
 
     _esm = script("sound", "ranking")
+    busy = traitlets.Bool(False).tag(sync=True)
+
+    @contextmanager
+    def searching(self) -> Iterator[None]:
+        """While the block runs, the list shows that it is out of date."""
+        self.busy = True
+        try:
+            yield
+        finally:
+            self.busy = False
 
     def show(
         self,

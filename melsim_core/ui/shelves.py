@@ -158,8 +158,10 @@ class Tunes(Shelf):
         own = Collection(take.sung for take in self.takes.values())  # type: ignore[misc]
         kit = load_collection(self.kit.value) if self.kit.value else Collection()
         self.collection = own + kit if own else kit
-        self.status.value = f"The collection has <b>{counted(len(self.collection), 'tune')}</b>" + (
-            f", of which {len(own):,} came from your files." if own else ". None is yours yet."
+        share = "all" if own and not kit else f"{len(own):,}" if own else "none yet"
+        self.status.value = (
+            f"The collection has <b>{counted(len(self.collection), 'tune')}</b>, "
+            f"{share} from your files."
         )
         ids = self.collection.ids
         self.browser.show(self.collection, ids.index(id) if id in ids else 0)

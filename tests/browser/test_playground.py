@@ -88,5 +88,5 @@ def test_from_a_folder_and_some_hums_to_a_table_of_results(lab, tmp_path):
         select(panel, "View", "Contest: every method side by side")
         expect(panel.locator("table:visible")).to_contain_text("edit", **slow)
         press(panel, "Start again")
-        expect(panel).to_contain_text("None is yours yet")
+        expect(panel).to_contain_text("none yet from your files")
     assert not faults, "\n".join(sorted(faults))

@@ -57,6 +57,15 @@ def test_every_singer_control_moves_the_query_and_the_query_set():
     assert explorer.singer == ms.Singer()
 
 
+def test_the_ranking_is_busy_during_a_search_and_a_click_starts_none():
+    explorer, states = ui.Explorer(ms.load_collection("songbook"), queries=2), []
+    explorer.ranking.observe(lambda change: states.append(change["new"]), "busy")
+    explorer.choose(5)
+    assert not states and explorer.tune.id == explorer.collection.ids[5]
+    explorer.singing.controls["pitch"].value = 0.5
+    assert states == [True, False]
+
+
 def test_the_explorer_keeps_its_picture_after_a_bad_input():
     explorer = ui.Explorer(SONGS, queries=5)
     before, mrr = explorer.ranking.data, explorer.evaluation.mrr

@@ -2,6 +2,7 @@
 
 function render({ model, el }) {
   el.classList.add("ms-ranking");
+  follow(model, ["busy"], () => el.setAttribute("aria-busy", model.get("busy")));
   follow(model, ["data"], () => {
     const { heading, rows, chosen, origins } = model.get("data");
     const lines = rows.map(({ position, rank, title, origin, score, right, notes, frames }) => {
