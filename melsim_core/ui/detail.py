@@ -12,7 +12,7 @@ from melsim_core.search.method import Elements, Method
 from melsim_core.track import PitchTrack, Sung
 from melsim_core.ui.base import Message, row
 from melsim_core.ui.evidence import Explanation
-from melsim_core.ui.matrix import END
+from melsim_core.ui.matrix import END, MatrixView
 from melsim_core.ui.stave import StaveView
 
 Marks = dict[int, str]  # for some notes, by their places, a role
@@ -35,15 +35,14 @@ class Detail(widgets.VBox):
 
     def show(self, method: Method, query: Sung, tune: Melody, alignment: Any) -> None:
         down, along = method.elements(query, tune, alignment)
-        sung = isinstance(query, PitchTrack)
-        mine, theirs = marks(alignment, down, along)
+        self.explanation.show(alignment, down, along)
+        sung, self._stepping = isinstance(query, PitchTrack), not isinstance(alignment, Evidence)
+        mine, theirs = on_path(self.explanation.matrix) if self._stepping else shared(alignment)
         self._written = [
             (query.notes if sung else query, {} if sung and down.frames else mine),
             (tune, theirs),
         ]
         self._titles = "Query, as the notes heard in it" if sung else "Query", tune.title or "Tune"
-        self._stepping = not isinstance(alignment, Evidence)
-        self.explanation.show(alignment, down, along)
         self._engrave()
 
     def _stepped(self, change: dict[str, Any]) -> None:
@@ -58,22 +57,25 @@ class Detail(widgets.VBox):
             stave.show(melody, {} if hidden else marked, title=title)
 
 
-def marks(alignment: Any, down: Elements, along: Elements) -> tuple[Marks, Marks]:
-    """What became of each note of the query, and of the tune, in the best explanation."""
+def shared(evidence: Evidence) -> tuple[Marks, Marks]:
+    """The notes of the query, and of the tune, in the patterns that both have."""
     mine, theirs = Marks(), Marks()
-    if isinstance(alignment, Evidence):
-        for clue in (clue for clue in alignment.clues if clue.tune):
-            for marked, spans in (mine, clue.query), (theirs, clue.tune):
-                marked.update({k: "match" for span in spans for k in range(*span)})
-        return mine, theirs
-    rows, columns = _notes_of(down), _notes_of(along)
-    for step in alignment.steps:
-        role = "query" if down.frames else step.kind  # one note has frames of every kind
-        for i, j in alignment.crossed(step):
-            if 0 < i <= len(rows) and (alignment.warps or step.kind != "deletion"):
-                mine.setdefault(rows[i - 1], role)
-            if 0 < j <= len(columns) and (alignment.warps or step.kind != "insertion"):
-                theirs.setdefault(columns[j - 1], role)
+    for clue in (clue for clue in evidence.clues if clue.tune):
+        for marked, spans in (mine, clue.query), (theirs, clue.tune):
+            marked.update({k: "match" for span in spans for k in range(*span)})
+    return mine, theirs
+
+
+def on_path(view: MatrixView) -> tuple[Marks, Marks]:
+    """What became of each note of the query, and of the tune, on the first best path."""
+    mine, theirs, warps = Marks(), Marks(), view.alignment.warps
+    rows, columns = _notes_of(view.down), _notes_of(view.along)
+    for kind, i, j in (move for path in view.data["paths"][:1] for move in path["moves"]):
+        role = "query" if view.down.frames else kind  # one note has frames of every kind
+        if 0 < i <= len(rows) and (warps or kind != "deletion"):
+            mine.setdefault(rows[i - 1], role)
+        if 0 < j <= len(columns) and (warps or kind != "insertion"):
+            theirs.setdefault(columns[j - 1], role)
     return mine, theirs
 
 

@@ -24,7 +24,7 @@ from melsim_core.track import PitchTrack
 from melsim_core.transcription import BEATS_A_SECOND
 from melsim_core.ui.base import Message, Panel, View, Wiring, button, row, script
 from melsim_core.ui.controls import dropdown
-from melsim_core.ui.detail import Detail, marks
+from melsim_core.ui.detail import Detail, shared
 from melsim_core.ui.fields import songs_to_offer
 from melsim_core.ui.plots import Picture, draw_hum, draw_text
 from melsim_core.ui.results import HEARD, RankingView
@@ -141,7 +141,7 @@ class Recorder(Panel):
                 self.detail.show(method, self.track, tunes[k], alignment)
             down, along = method.elements(self.track, tunes[k], alignment)
             if isinstance(alignment, Evidence):
-                first = min(marks(alignment, down, along)[1], default=0)
+                first = min(shared(alignment)[1], default=0)
                 return {"notes": timed(tunes[k][first : first + HEARD])}
             return {"notes": from_the_match(alignment, down, along), "frames": along.frames}
 

@@ -131,6 +131,12 @@ def test_the_stepper_takes_an_empty_melody(name):
         assert stepper.alignment.score == aligned(name, *pair).score
 
 
+def test_cells_that_no_path_reaches_do_not_flatten_the_heat_map():
+    tune = ms.load_collection("songbook")["twinkle"]
+    heat = ui.Stepper(tune[:18], tune, "hmm", at=None).view.data["heat"]
+    assert len(set(np.frombuffer(heat["pixels"], np.uint32))) > 50
+
+
 def test_a_long_piece_sends_the_browser_only_a_little():
     piece = ms.Melody(np.random.default_rng(0).integers(55, 75, 3000))
     view = ui.Stepper(piece, piece[::-1], "edit", at=None).view
