@@ -150,5 +150,7 @@ def _heat(alignment: Paths) -> dict[str, Any]:
     if alignment.warps:  # costs only grow on the way down, so each row is shaded by itself
         behind = sample.max(axis=1, keepdims=True) - sample
         sample = -np.ma.minimum(behind / (np.ma.median(behind, axis=1)[:, None] + 1), 1.3)
-    pixels = colormaps[HEAT]((sample - sample.min()) / (sample.max() - sample.min() or 1), bytes=True)
+    pixels = colormaps[HEAT](
+        (sample - sample.min()) / (sample.max() - sample.min() or 1), bytes=True
+    )
     return {"height": sample.shape[0], "width": sample.shape[1], "pixels": pixels.tobytes()}
