@@ -14,6 +14,7 @@ import numpy as np
 from melsim_core.collection import Collection, Skipped
 from melsim_core.errors import InputError
 from melsim_core.io.cache import folder
+from melsim_core.io.rows import as_text
 from melsim_core.limits import FILE_BYTES, read_bytes, within
 from melsim_core.melody import Melody
 
@@ -55,10 +56,17 @@ def read_mtc(path: Path) -> Collection:
             raise InputError(f"{path.name} is damaged: {fault}. Download it again.") from None
         within(path.name, len(text), FILE_BYTES, "bytes once unpacked")
     tunes, skipped = [], []
-    for place, line in enumerate(text.splitlines(), start=1):
+    for place, line in enumerate(as_text(text).split("\n"), start=1):
         try:
             tunes += [_melody(json.loads(line))] if line.strip() else []
-        except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError) as fault:
+        except (
+            ValueError,
+            LookupError,
+            TypeError,
+            AttributeError,
+            ArithmeticError,
+            RecursionError,
+        ) as fault:
             reason = f"It is not a tune as MTCFeatures writes one ({fault!r:.100})."
             skipped.append(Skipped(f"line {place}", reason))
     return Collection(tunes, skipped)

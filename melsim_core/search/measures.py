@@ -100,7 +100,8 @@ def bootstrap(
     number("The mean", _mean(values))
     random = np.random.default_rng(seed)
     batches = range(math.ceil(whole("resamples", resamples) / 100))  # so that memory stays small
-    totals, sizes = values, np.ones(len(values))
+    totals = values
+    sizes: np.ndarray = np.ones(len(values))
     if groups is not None:
         if len(groups) != len(values):
             raise InputError(

@@ -56,7 +56,9 @@ def test_a_failed_download_is_explained_and_not_kept(served, content, cause):
     assert not list(served.parent.glob("cache/*"))
 
 
-@pytest.mark.parametrize("content", [PACKED, LINES, b"\xef\xbb\xbf" + LINES + b"\r\n"])
+@pytest.mark.parametrize(
+    "content", [PACKED, LINES, b"\xef\xbb\xbf" + LINES + b"\r\n", LINES.decode().encode("utf-16")]
+)
 @pytest.mark.parametrize("name", ["set.jsonl.gz", "set.jsonl"])
 def test_a_path_works_packed_or_not(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
@@ -69,7 +71,7 @@ def test_a_path_works_packed_or_not(tmp_path, name, content):
 
 def test_a_bad_line_is_skipped_and_a_cut_file_refused(tmp_path):
     path = tmp_path / "set.jsonl.gz"
-    path.write_bytes(LINES + b'{"id": "c"}\n[1]\n{"features": []}\nnot json\n')
+    path.write_bytes(LINES + b'{"id": "c"}\n[1]\n{"features": []}\n' + b"[" * 9999)
     tunes = ms.load_collection(path)
     assert (len(tunes), [tune.id for tune in tunes.skipped]) == (
         2,

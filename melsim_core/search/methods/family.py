@@ -107,7 +107,7 @@ class Kinship(Alignment):
 class Family(Method):
     """Global alignment of pitch, length, beat strength and phrase position, in the likeliest keys.
 
-    Rare motifs that the two share add to it. The defaults are fitted: see docs/families.md.
+    Rare motifs that the two share add to it. For its results, see docs/families.md.
     """
 
     name, statistical = "family", True
