@@ -40,7 +40,8 @@ class Notes(NamedTuple):
     def joined(cls, parts: Iterable["Notes"]) -> "Notes":
         """The parts end to end. The columns grow in place, so the parts need not exist together."""
         offsets = array("q", [0])
-        columns: dict[str, Any] = dict(pitches=array("h"), durations=array("d"), onsets=array("d"))
+        codes = {"pitches": "h", "durations": "d", "onsets": "d"}
+        columns: dict[str, Any] = {name: array(code) for name, code in codes.items()}
         for part in parts:
             if part.pitches.dtype == float and columns["pitches"].typecode == "h":
                 columns["pitches"] = array("d", columns["pitches"])
