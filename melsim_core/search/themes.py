@@ -104,7 +104,7 @@ class Rating:
         start = self.piece.notes.offsets[voice] + whole(
             "first", first, 0, self.piece.lengths[voice] - 1
         )
-        return self._theme(start, self.scores[start], "Your passage")
+        return self._theme(start, self.scores[start], "Your pick")
 
     def _theme(self, start: int, score: float, title: str) -> Theme:
         passages, notes = self.passages, self.piece.notes

@@ -33,9 +33,10 @@ def draw_piece(axes: Axes, piece: Collection, marked: Sequence[Span] = (), title
     """All the voices on one roll, with some stretches picked out."""
     draw_roll(axes, Melody([]))
     stretches = Collection(piece[voice][first:end] for voice, first, end in marked)
-    for notes, role, width in (piece.notes, "tune", 2), (stretches.notes, "match", 4):
+    layers = (piece.notes, "tune", 2, "butt"), (stretches.notes, "match", 4, "round")
+    for notes, role, width, cap in layers:
         ends = notes.onsets + notes.durations
-        axes.hlines(notes.pitches, notes.onsets, ends, COLOURS[role], lw=width)
+        axes.hlines(notes.pitches, notes.onsets, ends, COLOURS[role], lw=width, capstyle=cap)
     axes.margins(0.01, 0.05)
     heading(axes, title)
 

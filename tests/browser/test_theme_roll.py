@@ -30,11 +30,11 @@ def test_themes_are_chosen_followed_heard_and_reweighed(lab):
         press(panel, "Theme 2")
         expect(panel.locator(".ms-title")).to_have_text("Theme 2")
         panel.locator(".ms-note:has-text('G5')").click()
-        expect(rows.last).to_contain_text("Your passage<b>Flute</b>2")
+        expect(rows.last).to_contain_text("Your pick<b>Flute</b>2")
         panel.get_by_label("Voices to show and play").select_option(label="Drum")
         for key in "End", "Enter":
             place.press(key)
-        expect(rows.last).to_contain_text("Your passageDrum86")
+        expect(rows.last).to_contain_text("Your pickDrum86")
         for _ in range(3):
             press(panel, "Zoom in")
         place.press("End")

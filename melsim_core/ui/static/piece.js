@@ -51,7 +51,7 @@ function pieceRoll({ picked = () => {}, height = 190, controls = null } = {}) {
     const scale = rollScale({ ...bounds, start, end: start + span }, 0, width, height);
     const roles = voices.map(() => []);
     for (const [voice, first, end, role] of marks) for (let k = first; k < end; k++) roles[voice][k] = role;
-    const [plain, marked] = [[], []];
+    const [plain, marked, uppermost] = [[], [], []];
     voices.forEach(({ title, notes }, voice) => notes.forEach(([onset, duration, pitch], k) => {
       if (onset + duration <= start || onset >= start + span) return;
       const [role, from] = [roles[voice][k], Math.max(onset, start)];
@@ -59,11 +59,11 @@ function pieceRoll({ picked = () => {}, height = 190, controls = null } = {}) {
       const note = rollNote({ ...scale, thickness: role ? 7 : 4 }, [from, onset + duration - from, pitch], classes);
       note.append(svg("title", {}, `${noteName(pitch)}, ${title}`));
       note.addEventListener("click", () => picked(voice, k));
-      (role ? marked : plain).push(note);
+      (!role ? plain : role === marks.at(-1)[3] ? uppermost : marked).push(note);
     }));
     const [line, move] = playhead(scale);
     moveHead = move;
-    refill(roll, rollFrame(scale), plain, marked, line);
+    refill(roll, rollFrame(scale), plain, marked, uppermost, line);
     const { x } = whole();
     build(frame, { x: x(start), width: Math.max(2, x(start + span) - x(start)) }, []);
     const [first, last, all] = [start, start + span, bounds.end].map((time) => Math.round(time / beat));
@@ -110,7 +110,7 @@ function pieceRoll({ picked = () => {}, height = 190, controls = null } = {}) {
       refill(map, trace(voices.flatMap((voice) => voice.notes), "tune"), traced, frame);
       look(0, 48 * beat);
     },
-    // Pick out stretches, each [voice, first note, end, role], and bring a time into view.
+    // Pick out stretches, each [voice, first note, end, role], with the last on top, and turn to a time.
     mark(stretches, time = start) {
       marks = stretches;
       refill(traced, marks.map(([voice, first, end, role]) => trace(voices[voice].notes.slice(first, end), `${role} marked`)));
@@ -129,7 +129,9 @@ function renderPiece({ model, el }) {
   const go = (to) => {
     now = (to + marks.length) % marks.length || 0;
     count.textContent = marks.length ? `${now + 1} of ${marks.length}` : "none";
-    roll.mark(marks.map((mark, k) => [...mark, k === now ? "query" : "match"]), marks.length ? notes(marks[now])[0][0] : 0);
+    if (!marks.length) return roll.mark([]);
+    const others = marks.filter((_, k) => k !== now).map((mark) => [...mark, "match"]);
+    roll.mark([...others, [...marks[now], "query"]], notes(marks[now])[0][0]);
   };
   const controls = [button("‹", "Previous statement", () => go(now - 1)), count, button("›", "Next statement", () => go(now + 1)), alone];
   const roll = pieceRoll({ picked: (voice, note) => tell(model, "note", { voice, note }), controls });
