@@ -1,6 +1,6 @@
 """How fast folders of MIDI load and large inputs are refused: python -m tests.benchmarks.loading
 
-Each time is the best of three, and is given on the clock and as CPU time.
+Each time is the best of three (for 10,000 files, of one), on the clock and as CPU time.
 """
 
 import shutil
@@ -20,9 +20,9 @@ from tests.benchmarks.parts import as_midi, band
 from tests.io.test_midi import raw
 
 
-def timed(task):
+def timed(task, tries=3):
     runs = []
-    for _ in range(3):
+    for _ in range(tries):
         clock, cpu = time.perf_counter(), time.process_time()
         task()
         runs.append((time.perf_counter() - clock, time.process_time() - cpu))
@@ -100,7 +100,10 @@ def main():
     with TemporaryDirectory() as top:
         rows = [[name, *timed(partial(refuse, task))] for name, task in oversized(Path(top))]
         print(ms.Table(["refused", "seconds", "CPU seconds"], rows), flush=True)
-        rows = [[name, *timed(partial(load, *what))] for name, *what in folders(Path(top))]
+        rows = [
+            [name, *timed(partial(load, source, count), 3 if count == 1000 else 1)]
+            for name, source, count in folders(Path(top))
+        ]
         print(ms.Table(["loaded", "seconds", "CPU seconds"], rows))
 
 
