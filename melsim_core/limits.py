@@ -9,6 +9,7 @@ from melsim_core.errors import InputError
 FILE_BYTES = 100_000_000  # a file of notes, and the score inside an .mxl
 UNPACKED_BYTES = 2_000_000_000  # all the files of a zip
 NOTES = 500_000  # in a melody, and in all the parts of a piece together
+ABC_NOTES = 40_000  # in one tune of ABC, since abc2midi gives up not far above
 AUDIO_SECONDS = 1800
 MATRIX_CELLS = 50_000_000
 

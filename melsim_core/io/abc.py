@@ -36,7 +36,7 @@ def read_abc(text: str, name: str, repeats: bool = True) -> dict[str, Score | Sk
     for place, tune in enumerate(tunes, start=1):
         number = field(tune, "X") or str(place)
         number += f"~{place}" * (number in results)
-        fault = typing_fault(tune, name)
+        fault = typing_fault(tune)
         results[number] = Skipped(number, f"Faulty ABC: {fault}.")
         if not fault:
             sound[number] = tune

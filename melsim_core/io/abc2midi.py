@@ -21,6 +21,7 @@ FLAGS = ["-NGRA", "-NGUI", "-NFER", "-quiet"]
 BAR, LINE = 0, 1
 BAR_LINE = re.compile(r"\[[A-Z]:[^]]*\]|\(\d[\d:]*|((?:\[\||[|:])[|:\]\s]*)")
 ERROR = re.compile(r"Error in line-char (\d+)-\d+ : (.*)")
+GAVE_UP = "abc2midi gave up on it, as when repeats take a tune past the limit on notes"
 
 
 class Played(NamedTuple):
@@ -52,7 +53,7 @@ def play(voices: Sequence[str]) -> list[Played]:
             run = subprocess.run(command, cwd=folder, capture_output=True, timeout=60, check=True)
         except subprocess.SubprocessError:  # it gave up, so find the tune to blame
             half = len(voices) // 2
-            return play(voices[:half]) + play(voices[half:]) if half else [_silence([])]
+            return play(voices[:half]) + play(voices[half:]) if half else [_silence([GAVE_UP])]
         for line, error in ERROR.findall(run.stdout.decode(errors="replace")):
             errors[min(bisect_right(first_lines, int(line)), len(voices)) - 1].append(error.strip())
         files = (Path(folder, f"t{k}.mid") for k in range(len(voices)))

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from melsim_core.limits import NOTES, matches, within
+from melsim_core.limits import ABC_NOTES, NOTES, matches, within
 
 FIELD = re.compile(r"[A-Za-z+]:(?![|:])")
 QUOTED = re.compile(r'%.*|"[^"\n]*"|![^!|\s]+!|\+[^+|\s]+\+|\[[A-Za-z]:[^]\n]*\]')
@@ -81,7 +81,7 @@ def _respelt(setting: re.Match[str]) -> str:
     return re.sub(r"K:.*\bexp\b", "K:C", setting[0].replace("♯", "#").replace("♭", "b"))
 
 
-def typing_fault(tune: str, name: str) -> str:
+def typing_fault(tune: str) -> str:
     """What is wrong with a tune, if anything."""
     head, key, body = f"\n{tune}".partition("\nK:")
     if not key or any(
@@ -98,7 +98,8 @@ def typing_fault(tune: str, name: str) -> str:
     music = QUOTED.sub(" ", "\n".join(lines))
     order = field(head, "P")  # such as (AB)3
     times = max(map(int, re.findall(r"[A-Z)](\d{1,9})", order)), default=1)
-    within(name, matches("[A-Ga-g]", music) * times ** (order.count(")") + 1), NOTES, "notes")
+    if matches("[A-Ga-g]", music) * times ** (order.count(")") + 1) > ABC_NOTES:
+        return f"it has over {ABC_NOTES:,} notes, which is the limit for one tune. Split it up"
     for line, bare in zip(lines, music.split("\n"), strict=False):
         if WORDS.search(bare):
             return f"the line {line[:40]!r} has words. Put them in quotes, or W: before them"

@@ -50,7 +50,7 @@ def pick(parts: list[Part]) -> int:
     def merit(k: int) -> tuple[bool, bool, float]:
         name, notes, sung, drums = parts[k]
         backing = bool(BACKING.search(name))
-        hints = 12 * sung + (-8 if backing else 12 * bool(VOICE.search(name)))
+        hints = 24 * sung + (-8 if backing else 30 * bool(VOICE.search(name)))
         found = traits(notes, lengths[k], max(lengths))
         shape = sum(WEIGHTS[trait] * value for trait, value in found.items())
         return not drums, bool(MELODY.search(name)) and not backing, shape + hints

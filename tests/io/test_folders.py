@@ -102,7 +102,6 @@ MANY = limits.NOTES + 1
     [
         ("a.mid", lambda: raw("00 903c40" + "01 3c00 00 3c40" * MANY)),
         ("a.abc", lambda: b"X:1\nK:C\n" + b"CDEF|\n" * (MANY // 4 + 1)),
-        ("a.abc", lambda: b"X:1\nP:((A99)99)99\nK:C\nP:A\nCDEF|"),
         ("a.krn", lambda: b"**kern\n" + b"4c\n" * MANY),
         ("a.xml", lambda: b"<note><pitch></pitch></note>" * MANY),
     ],
@@ -110,3 +109,17 @@ MANY = limits.NOTES + 1
 def test_too_many_notes(name, make):
     with pytest.raises(ms.InputError, match=f"{name} has over 500,000 notes"):
         tunes_in(make(), name)
+
+
+@pytest.mark.parametrize(
+    ("music", "message"),
+    [
+        ("K:C\n" + "CDEF|\n" * 10_001, "over 40,000 notes"),
+        ("P:((A99)99)99\nK:C\nP:A\nCDEF|", "over 40,000 notes"),
+        ("K:C\n|:" + "CDEF|\n" * 9000 + "C:|", "repeats take a tune past the limit"),
+    ],
+    ids=["written", "parts", "repeats"],
+)
+def test_an_abc_tune_that_is_too_long_does_not_stop_the_rest(music, message):
+    tunes = tunes_in(f"X:1\n{music}\n\nX:2\nK:C\nCD|".encode(), "a.abc")
+    assert tunes.ids == ("a/2",) and message in tunes.skipped[0].reason

@@ -78,6 +78,13 @@ def test_the_tune_is_not_taken_for_its_backing(tmp_path, names, pitches):
     assert ms.read_melody(path).pitches.tolist() == SONGS["amazing-grace"].pitches.tolist()
 
 
+@pytest.mark.parametrize("name", ["Voice", "Lead", "Vocals", "Melodie"])
+def test_a_low_singer_is_picked_by_name_over_a_higher_tune(tmp_path, name):
+    sung, flute = SONGS["amazing-grace"].transposed(-12), SONGS["twinkle"].transposed(12)
+    path = write(tmp_path / "a.mid", notes(flute), notes(sung), names=["Flute", name])
+    assert ms.read_melody(path).origin == f"part 2 of 2, {name}"
+
+
 @pytest.mark.parametrize("style", ["broken", "block"])
 def test_a_pianists_left_hand_stays_out_of_the_tune(tmp_path, style):
     random = Random(0)
