@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -174,6 +175,8 @@ def load_queries(
             f"No query in {source} has the name of a tune, so the right answers are not known. "
             "Give judgments: a table with the columns query and tune."
         )
+    if judgments is None:
+        print("With no judgments, a query's answer is the tune of its name.", file=sys.stderr)
     if left:
         some = ", ".join(left[:10]) + ", …" * (len(left) > 10)
         print(f"Left out {len(left):,} with no right answer: {some}", file=sys.stderr)
@@ -182,12 +185,19 @@ def load_queries(
 
 def by_name(queries: Iterable[str], tunes: Collection) -> Judgments:
     """For each query that shares its file's name, or else its folder's, with one tune: that one."""
-    names, found = Names("tune", tunes.labels), Judgments()
+    found = Judgments()
     for id in queries:
         for name in [id, *id.split("/")[:-3:-1]]:
-            if len(fits := names.all(name)) == 1:
+            fits = _names(tunes).all(name)
+            # A take's number is not the number of a tune in a book, though it may be its title.
+            if len(fits) == 1 and (not name.isdigit() or tunes[fits[0]].title.isdigit()):
                 found.setdefault(id, {fits[0]: 1})
     return found
+
+
+@lru_cache(maxsize=1)
+def _names(tunes: Collection) -> Names:
+    return Names("tune", tunes.labels)
 
 
 def judged(sung: Sung, grades: Mapping[str, float]) -> Query:

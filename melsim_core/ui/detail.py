@@ -39,7 +39,10 @@ class Detail(widgets.VBox):
         sung, self._stepping = isinstance(query, PitchTrack), not isinstance(alignment, Evidence)
         mine, theirs = on_path(self.explanation.matrix) if self._stepping else shared(alignment)
         self._written = [
-            (query.notes if sung else query, {} if sung and down.frames else mine),
+            (
+                query.notes if isinstance(query, PitchTrack) else query,
+                {} if sung and down.frames else mine,
+            ),
             (tune, theirs),
         ]
         self._titles = "Query, as the notes heard in it" if sung else "Query", tune.title or "Tune"

@@ -30,7 +30,7 @@ from melsim_core.ui.measuring import Samples
 from melsim_core.ui.ngrams import NGrams, Shortlist
 from melsim_core.ui.plots import Picture, draw_roll, draw_text
 from melsim_core.ui.recorder import Recorder
-from melsim_core.ui.shelves import Queries, Tunes
+from melsim_core.ui.shelves import Queries, Shelf, Tunes
 from melsim_core.ui.stepper import Stepper
 from melsim_core.ui.transfer import Download
 
@@ -58,6 +58,8 @@ class Playground(Panel):
     """
 
     needs_kernel = True
+    _chosen: Method | None  # by the user
+    _opened: Method | None  # what the view opened with, if it has controls for the method
 
     def __init__(
         self,
@@ -103,8 +105,7 @@ class Playground(Panel):
 
     def reset(self) -> None:
         """Go back to how the playground opened."""
-        self._chosen: Method | None = None
-        self._opened: Method | None = None  # the method of a view that has controls for it
+        self._chosen = self._opened = None
         self._close()
         self.pages.selected_index = 0
         self.tunes.clear()
@@ -112,7 +113,8 @@ class Playground(Panel):
         self.answers.given.clear()
         with self._wiring.quietly():
             self.views.value = "Explorer"
-        for page, source in zip((self.tunes, self.takes, self.answers), self._first, strict=True):
+        pages: list[Shelf | Answers] = [self.tunes, self.takes, self.answers]
+        for page, source in zip(pages, self._first, strict=True):
             page.message.say("")
             if source is not None:
                 page.load(Path(source).expanduser())
@@ -127,8 +129,6 @@ class Playground(Panel):
 
     def _turn(self) -> None:
         self._close()
-        for id in set(self.answers.given) - set(self.takes.takes):
-            del self.answers.given[id]  # or a new query of that name would inherit them
         if self.pages.selected_index == 2:
             self.answers.show()
         elif self.pages.selected_index == 3:
@@ -154,10 +154,7 @@ class Playground(Panel):
             self.methods.value = chosen.name
         self.methods.layout.display = None if name in ("Recorder", "Samples") else "none"
         self._keep.layout.display = None if name == "Recorder" else "none"
-        simulated = name in ("Explorer", "Contest", "Landscape", "Samples", "Shortlist")
-        self._note.value = (simulated and not self.queries) * (
-            "No query of yours has a right answer yet, so the MRR is that of a simulated singer."
-        )
+        self._note.value = "Opening…"
         self.download.offer()
         with self.message.catching():
             self.view = self._made(name, chosen, *pair)
@@ -165,6 +162,10 @@ class Playground(Panel):
             self._stage.children = (self.view,)
             tables = {f"{k} (CSV)": partial(_csv, k, v) for k, v in self._tables().items()}
             self.download.offer(**tables, **{k: partial(self._image, k) for k in ("SVG", "PNG")})
+        measures = name in ("Explorer", "Contest", "Landscape", "Samples", "Shortlist")
+        self._note.value = (measures and not self.queries) * (
+            "No query of yours has a right answer yet, so the MRR is that of a simulated singer."
+        )
 
     def _made(self, name: str, chosen: Method, query: Any, tune: Melody | None) -> Panel:
         """A view. `query` and `tune` are those that the last one showed, if any."""

@@ -180,6 +180,7 @@ class Queries(Shelf):
 
     def __init__(self) -> None:
         super().__init__("queries", heard_in)
+        self._numbers = count(1)  # never reused, or a query would inherit another's answers
         self.text = widgets.Text(description="Or type", placeholder="C4 D4:0.5 E4, or *UUDR")
         self.keys = KeysView(data={"low": 55, "high": 79})
         self.keys.on("strike", self._strike)
@@ -194,7 +195,7 @@ class Queries(Shelf):
 
     def add(self, sung: Sung, name: str) -> str:
         """Add a query under this name and a free number. Returns its id."""
-        id = next(id for k in count(1) if (id := f"{name} {k}") not in self.takes)
+        id = next(id for k in self._numbers if (id := f"{name} {k}") not in self.takes)
         self.takes[id] = Take(sung, "").called(id)
         self.show(id)
         return id
@@ -227,7 +228,9 @@ class Queries(Shelf):
 
     def _add_typed(self) -> None:
         with self.message.catching():
-            self.add(parse_melody(self.text.value), "typed")
+            if len(melody := parse_melody(self.text.value)) < 2:
+                raise InputError("One note is too few to search for. Type or play some more.")
+            self.add(melody, "typed")
             self.text.value = ""
 
 

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import melsim_core as ms
 from melsim_core.io.audio import wav_bytes
 from melsim_core.io.judgments import judgments_table, read_judgments
+from melsim_core.io.queries import by_name
 from melsim_core.search.graded import list_measures
 
 SONGS = ms.load_collection("songbook")
@@ -119,6 +120,14 @@ def test_a_zip_of_queries_named_after_their_tunes(tmp_path, capsys):
     }
     said = capsys.readouterr().err
     assert "No tune heard in silence" in said and "notes.docx" in said and "answer: other" in said
+
+
+def test_a_takes_number_is_not_a_tunes_number():
+    tunes = ms.Collection([ms.Melody([60], id="book/7", title="Jig"), ms.Melody([60], id="008")])
+    assert by_name(["anna/7", "anna/8", "book/7"], tunes) == {
+        "anna/8": {"008": 1},
+        "book/7": {"book/7": 1},
+    }
 
 
 def test_grades_reach_the_list_measures(tmp_path):
