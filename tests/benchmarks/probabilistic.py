@@ -31,6 +31,13 @@ def fit():
     ms.method("probabilistic").fitted(*hums("tuning"), afresh=True).model.save(DATA / Mistakes.file)
 
 
+def best_of(settings, songs, queries):
+    """Try them all on a sixth of the queries, and the best twelfth or so on every query."""
+    heats = sorted(ms.sweep(songs, settings, queries[::6]), key=lambda result: -result.mrr)
+    finalists = [result.method for result in heats[: max(len(heats) // 12, 4)]]
+    return ms.sweep(songs, finalists, queries).best.method
+
+
 def compare():
     songs, tuning = hums("tuning")
     held_out, learned = hums().queries, ms.method("probabilistic")
@@ -49,9 +56,9 @@ def compare():
         return ms.Table(header, rows, "The same hums, query by query")
 
     settings = ms.grid(GUESSED, **GRID)
-    tuned = ms.sweep(songs, settings, tuning).best.method
+    tuned = best_of(settings, songs, tuning)
     ad_hoc = ms.grid(learned, insertion=[-2, -4, -6, -8], deletion=[-1, -2, -3, -4])
-    fixed = ms.sweep(songs, ad_hoc, tuning).best.method
+    fixed = best_of(ad_hoc, songs, tuning)
     three = tested({"guessed": GUESSED, "tuned": tuned, "learned": learned})
     steps = ("guessed", "tuned"), ("guessed", "learned"), ("tuned", "learned")
     parts = tested(
