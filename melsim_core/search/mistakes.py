@@ -1,6 +1,7 @@
 """Counting the mistakes in alignments, and turning the counts into scores, in bits.
 
-An element of a melody is a row of two numbers: its interval, and its log IOI ratio.
+An element of a melody is a row of numbers: its interval, its log IOI ratio and, in a tune, its
+setting among repeated notes. Those are often heard as one, which spoils the rhythm on each side.
 """
 
 from collections.abc import Iterable
@@ -9,6 +10,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from melsim_core.collection import Notes
 from melsim_core.features import Representation, quantise
 from melsim_core.melody import Melody
 from melsim_core.search.fitted import Counts, shares
@@ -18,6 +20,9 @@ SEMITONES = np.arange(-12, 13)  # the bins of a histogram. What lies beyond coun
 DOUBLINGS = np.arange(-6, 7) / 2
 WRITTEN = Representation.of("interval+log_ioi_ratio", 1, 0.5)
 SUNG = Representation.of("interval+log_ioi_ratio", 0.1, 0.1)  # a voice falls between the bins
+SETTINGS = "rhythm_errors", "rhythm_after_repeat", "rhythm_before_repeat", "rhythm_between_repeats"
+LARGEST = np.array([48, 30])  # steps of WRITTEN, so that every element has a 16-bit code
+CODES = (*(2 * LARGEST + 1), len(SETTINGS))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,7 +30,10 @@ class Mistakes(Counts):
     """Histograms of what became of each element, in queries aligned with their own tunes."""
 
     pitch_errors: np.ndarray  # of pairs: the query's interval less the tune's
-    rhythm_errors: np.ndarray
+    rhythm_errors: np.ndarray  # and its log IOI ratio less the tune's, in each setting
+    rhythm_after_repeat: np.ndarray
+    rhythm_before_repeat: np.ndarray
+    rhythm_between_repeats: np.ndarray
     sung_intervals: np.ndarray  # of all the queries' elements: what to expect by chance
     sung_rhythms: np.ndarray
     inserted_intervals: np.ndarray
@@ -36,7 +44,7 @@ class Mistakes(Counts):
     file = "probabilistic.json"
     shapes: ClassVar[dict[str, tuple[int, ...]]] = {
         "pitch_errors": SEMITONES.shape,
-        "rhythm_errors": DOUBLINGS.shape,
+        **dict.fromkeys(SETTINGS, DOUBLINGS.shape),
         "sung_intervals": SEMITONES.shape,
         "sung_rhythms": DOUBLINGS.shape,
         "inserted_intervals": SEMITONES.shape,
@@ -48,9 +56,10 @@ class Mistakes(Counts):
     @classmethod
     def counted(cls, examples: Iterable[tuple[Melody, Melody]], method: Method) -> Self:
         """Align each query with its tune, by a method that compares intervals, and count."""
-        errors, sung, inserted, paired, deleted = [], [], [], [], []
+        sung, inserted, paired, deleted = [], [], [], []
+        errors: list[list[np.ndarray]] = [[] for _ in SETTINGS]
         for query, tune in examples:
-            down, along = elements(query, SUNG), elements(tune, WRITTEN)
+            down, along = sung_elements(query), written_elements(tune)
             sung += list(down)
             for step in method.align(query, tune).steps:
                 i, j = step.cell
@@ -59,10 +68,14 @@ class Mistakes(Counts):
                 elif step.kind == "deletion":
                     deleted.append(along[j - 1])
                 else:
-                    errors.append(down[i - 1] - along[j - 1])
+                    errors[int(along[j - 1, 2])].append(down[i - 1] - along[j - 1, :2])
                     paired.append(along[j - 1])
-        both = [counts for rows in (errors, sung, inserted) for counts in histograms(rows)]
-        return cls(*both, histograms(paired)[0], histograms(deleted)[0])
+        return cls(
+            np.sum([of_pitch(rows) for rows in errors], axis=0),
+            *map(of_rhythm, errors),
+            *(count(rows) for rows in (sung, inserted) for count in (of_pitch, of_rhythm)),
+            *map(of_pitch, (paired, deleted)),
+        )
 
     def plus(self, other: "Mistakes", notes: float) -> Self:
         """These counts, and the other's scaled as if it had heard so many notes."""
@@ -86,7 +99,10 @@ class Odds:
 
     def pairs(self, query: np.ndarray, tune: np.ndarray) -> np.ndarray:
         """The score of each element of the query (down) with each of the tune (along)."""
-        error = self.log_p(query[:, None] - tune, "pitch_errors", "rhythm_errors")
+        error = np.empty((len(query), len(tune)))
+        for setting, rhythm in enumerate(SETTINGS):
+            here = tune[:, 2] == setting
+            error[:, here] = self.log_p(query[:, None] - tune[here, :2], "pitch_errors", rhythm)
         chance = self.log_p(query[:, None], "sung_intervals", "sung_rhythms")
         deleted = np.interp(tune[:, 0], SEMITONES, self.p_deleted)
         return error - chance + log2((1 - self.p_inserted) * (1 - deleted))
@@ -101,8 +117,8 @@ class Odds:
 
     def log_p(self, rows: np.ndarray, pitch: str, rhythm: str) -> np.ndarray:
         """The log probability of each row under two histograms, read between their bins."""
-        of_pitch = np.interp(rows[..., 0], SEMITONES, self.logs[pitch])
-        return of_pitch + self.rhythm_weight * np.interp(rows[..., 1], DOUBLINGS, self.logs[rhythm])
+        bits = np.interp(rows[..., 0], SEMITONES, self.logs[pitch])
+        return bits + self.rhythm_weight * np.interp(rows[..., 1], DOUBLINGS, self.logs[rhythm])
 
 
 def log2(probability: np.ndarray) -> np.ndarray:
@@ -110,19 +126,37 @@ def log2(probability: np.ndarray) -> np.ndarray:
     return np.log2(np.maximum(probability, 1e-12))
 
 
-def elements(melody: Melody, representation: Representation) -> np.ndarray:
-    return representation.symbols(melody) * np.array(representation.steps, float)
+def sung_elements(query: Melody) -> np.ndarray:
+    return SUNG.symbols(query) * np.array(SUNG.steps, float)
 
 
-def histograms(rows: list[np.ndarray]) -> list[np.ndarray]:
-    """How many rows are nearest to each bin: for their pitch, and for their rhythm."""
-    return [
-        np.bincount(nearest(values, bins), minlength=len(bins))
-        for values, bins in zip(np.reshape(rows, (-1, 2)).T, (SEMITONES, DOUBLINGS), strict=True)
-    ]
+def written_elements(tune: Melody) -> np.ndarray:
+    return decoded(coded(Notes.of(tune))[1:])
 
 
-def nearest(values: np.ndarray, bins: np.ndarray) -> np.ndarray:
-    """Each value's bin. Halves round away from 0 on both sides, so that neither is favoured."""
+def coded(notes: Notes) -> np.ndarray:
+    """One number for the element that ends on each note. A tune's first note has none."""
+    symbols = WRITTEN.encode(notes).clip(-LARGEST, LARGEST)
+    repeats = symbols[:, 0] == 0
+    repeats[notes.offsets[notes.offsets < len(repeats)]] = False
+    settings = np.roll(repeats, 1) + 2 * np.roll(repeats, -1)
+    return np.ravel_multi_index((*(symbols + LARGEST).T, settings), CODES).astype(np.int16)
+
+
+def decoded(codes: np.ndarray) -> np.ndarray:
+    return (np.column_stack(np.unravel_index(codes, CODES)) - [*LARGEST, 0]) * [*WRITTEN.steps, 1]
+
+
+def of_pitch(rows: list[np.ndarray]) -> np.ndarray:
+    return histogram([row[0] for row in rows], SEMITONES)
+
+
+def of_rhythm(rows: list[np.ndarray]) -> np.ndarray:
+    return histogram([row[1] for row in rows], DOUBLINGS)
+
+
+def histogram(values: list[float], bins: np.ndarray) -> np.ndarray:
+    """How many values are nearest to each bin. Halves round away from 0, favouring neither side."""
     middle = len(bins) // 2
-    return middle + quantise(values, bins[1] - bins[0]).clip(-middle, middle)
+    nearest = quantise(np.array(values), bins[1] - bins[0]).clip(-middle, middle)
+    return np.bincount(middle + nearest, minlength=len(bins))

@@ -16,7 +16,7 @@ from melsim_core.search.fitted import examples as with_answers
 from melsim_core.search.index import Index
 from melsim_core.search.method import Method
 from melsim_core.search.methods.probabilistic import Probabilistic
-from melsim_core.search.mistakes import DOUBLINGS, SEMITONES, Mistakes
+from melsim_core.search.mistakes import DOUBLINGS, SEMITONES, SETTINGS, Mistakes
 from melsim_core.track import Sung
 from melsim_core.ui.base import View, Wiring, button, row, script, stylesheet
 from melsim_core.ui.controls import dropdown
@@ -39,9 +39,12 @@ CHARTS = {
     "Pitch errors": Chart(
         "pitch_errors", SEMITONES, "error in semitones", "log₂ P(error)", "substitution"
     ),
-    "Rhythm errors": Chart(
-        "rhythm_errors", DOUBLINGS, "error in doublings", "log₂ P(error)", "substitution"
-    ),
+    **{
+        field.replace("_", " ").capitalize(): Chart(
+            field, DOUBLINGS, "error in doublings", "log₂ P(error)", "substitution"
+        )
+        for field in SETTINGS
+    },
     "Insertions": Chart(
         "inserted_intervals", SEMITONES, "the extra interval", "its score", "insertion"
     ),

@@ -11,7 +11,7 @@ import melsim_core as ms
 from melsim_core.cli import main
 from melsim_core.course import stored
 from melsim_core.search.methods.probabilistic import GUESSED
-from melsim_core.search.mistakes import Mistakes
+from melsim_core.search.mistakes import SETTINGS, Mistakes
 from tests.melodies import melodies
 
 SONGS = ms.load_collection("songbook")
@@ -58,7 +58,7 @@ def stories(query, tune):
     if tune:
         k = tune[0][0] + 12
         skip = (deleted[k] + 2 * usual) / (deleted[k] + paired[k] + 2)
-        error = p(m.pitch_errors, m.rhythm_errors, *np.subtract(query[0], tune[0]))
+        error = p(m.pitch_errors, getattr(m, tune[0][2]), *np.subtract(query[0], tune[0][:2]))
         odds = (1 - extra) * (1 - skip) * error / chance
         found += [skip * rest for rest in stories(query, tune[1:])]
         found += [odds * rest for rest in stories(query[1:], tune[1:])]
@@ -68,8 +68,12 @@ def stories(query, tune):
 @pytest.mark.parametrize("seed", range(20))
 def test_the_score_is_the_log_odds_of_the_likeliest_story(seed):
     random = np.random.default_rng(seed)
-    pair = [ms.Melody(random.integers(60, 69, n), random.choice([0.5, 1, 2], n)) for n in (4, 6)]
+    pair = [
+        ms.Melody(random.choice([60, 60, 62, 67], n), random.choice([0.5, 1, 2], n)) for n in (4, 6)
+    ]
     query, tune = (ms.represent(melody, "interval+log_ioi_ratio") for melody in pair)
+    repeats = [False, *(interval == 0 for interval, _ in tune), False]
+    tune = [(*t, SETTINGS[repeats[k] + 2 * repeats[k + 2]]) for k, t in enumerate(tune)]
     best = max(odds for start in range(len(tune) + 1) for odds in stories(query, tune[start:]))
     alignment = LEARNED.align(*pair)
     assert alignment.score == pytest.approx(math.log2(best), abs=0.05 * (len(alignment.steps) + 1))
@@ -101,7 +105,8 @@ def test_each_mistake_is_counted_in_its_bin():
     octave = ms.Melody([60, 62, 67, 67, 64, 71, 79, 80, 74], [1] * 8 + [2])
     counts = Mistakes.counted([(q, tune) for q in (sharp, merged, split, octave)], GUESSED)
     assert nonzero(counts.pitch_errors) == {-1: 1, 0: 28, 1: 1, 12: 1}
-    assert nonzero(counts.rhythm_errors, 0.5) == {0: 30, 1: 1}
+    assert nonzero(counts.rhythm_errors, 0.5) == {0: 22, 1: 1}
+    assert nonzero(counts.rhythm_after_repeat) == nonzero(counts.rhythm_before_repeat) == {0: 4}
     assert nonzero(counts.deleted_intervals) == nonzero(counts.inserted_intervals) == {0: 1}
     assert (counts.paired_intervals.sum(), counts.sung_intervals.sum()) == (31, 32)
 

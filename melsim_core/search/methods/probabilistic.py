@@ -5,10 +5,10 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from melsim_core.collection import Collection
+from melsim_core.collection import Collection, Notes
 from melsim_core.errors import number, whole
 from melsim_core.match.alignment import Alignment
-from melsim_core.match.lanes import Lanes
+from melsim_core.match.lanes import Lanes, pack
 from melsim_core.match.paths import require_room
 from melsim_core.match.recurrence import SUBSTRING, fill, scan
 from melsim_core.match.scoring import UNIT, Gaps, Scoring, narrowest
@@ -17,8 +17,16 @@ from melsim_core.search.evaluation import Query
 from melsim_core.search.fitted import examples
 from melsim_core.search.method import Elements, Method, Option
 from melsim_core.search.methods.aligners import Substring
-from melsim_core.search.mistakes import SUNG, WRITTEN, Mistakes, Odds, elements
-from melsim_core.search.packing import Packing, distinct, packed
+from melsim_core.search.mistakes import (
+    SUNG,
+    WRITTEN,
+    Mistakes,
+    Odds,
+    coded,
+    decoded,
+    written_elements,
+)
+from melsim_core.search.packing import distinct
 from melsim_core.search.threads import scan_in_parts
 from melsim_core.track import Sung, as_notes
 
@@ -86,8 +94,7 @@ class Probabilistic(Method):
         return "learned"
 
     def prepare(self, collection: Collection) -> Prepared:
-        lanes, alphabet = collection.remember(packed, Packing(WRITTEN, coded=True))
-        return Prepared(lanes, int(lanes.lengths.max()), np.array(alphabet, float).reshape(-1, 2))
+        return collection.remember(_packed, WRITTEN.lag)
 
     def scores(self, query: Sung, prepared: Prepared, threads: int) -> np.ndarray:
         kinds, rows = distinct(SUNG.symbols(as_notes(query)))
@@ -104,12 +111,13 @@ class Probabilistic(Method):
     def align(self, query: Sung, tune: Melody, prepared: Any = None) -> Alignment:
         """The matrix of one query against one tune, in bits, with its best paths."""
         notes, tune = as_notes(query), as_melody("tune", tune)
-        down, along = SUNG.symbols(notes), elements(tune, WRITTEN)
+        down, along = SUNG.symbols(notes), written_elements(tune)
         require_room(len(down), len(along))
         scoring = self._scoring(down, np.arange(len(down)), along, len(along))
         scoring.gaps.deletions[:], pairs = scoring.table[-1], scoring.table[:-1]
         H = fill(pairs, scoring.gaps, SUBSTRING)
-        return Alignment(elements(notes, WRITTEN), along, pairs, H, scoring, SUBSTRING, False)
+        rounded = WRITTEN.symbols(notes), WRITTEN.symbols(tune)  # equal ones are shown as a match
+        return Alignment(*rounded, pairs, H, scoring, SUBSTRING, False)
 
     def elements(self, query: Sung, tune: Melody, alignment: Any) -> list[Elements]:
         sides = (as_notes(query), SUNG), (tune, WRITTEN)
@@ -138,3 +146,14 @@ class Probabilistic(Method):
         integer = narrowest(bound)
         gaps = Gaps(insertions.astype(integer), np.zeros(n, integer), integer(0), integer(-bound))
         return Scoring(gaps, np.empty((0, 3), integer), table.astype(integer), UNIT / TO_A_BIT)
+
+
+def _packed(notes: Notes, lag: int) -> Prepared:
+    """The tunes as places in an alphabet of only the elements that occur, to keep tables small."""
+    codes = np.concatenate([*map(coded, notes.batches())])
+    alphabet = np.unique(codes)
+    places = np.zeros(2**15, np.int16)
+    places[alphabet] = np.arange(len(alphabet))
+    lengths = np.maximum(np.diff(notes.offsets) - lag, 0)
+    lanes = pack(places[codes, None], notes.offsets[:-1] + lag, lengths)
+    return Prepared(lanes, int(lengths.max()), decoded(alphabet))
