@@ -39,6 +39,7 @@ def test_notes_are_dragged_and_a_shortlist_is_resized(lab):
         page.mouse.up()
         expect(curves.locator("td").first).to_have_text("substitution: −4.00")
         expect(curves.locator("td").nth(1)).to_have_text("substitution: −2.00")
+        expect(curves).to_contain_text("The tune is F#5 C#5 F#5, with intervals −5, +5")
         press(curves, "Reset")
         expect(curves.locator("td").first).to_have_text("substitution: −2.00")
         curves.get_by_role("slider", name="query note 2").focus()

@@ -146,6 +146,7 @@ EXERCISES = [
             Slip(
                 "i * insertion", "-i", "The first column is i * insertion, whatever that score is."
             ),
+            Slip("i * insertion", "i * deletion", "A query note with no partner is an insertion."),
             LOWEST,
             SWAPPED,
             REWARDED,
@@ -194,6 +195,7 @@ EXERCISES = [
                 "intervals(tune), intervals(query)",
                 "The query comes first, and the tune second.",
             ),
+            Slip("max(H[-1])", "H", "That is the whole matrix. Its score is the last row's best."),
             Slip("max(H[-1])", "max(max(H))", "max(H) compares whole rows. Take max(H[-1])."),
             Slip(
                 "max(H[-1])", "H[-1][-1]", "The query may end anywhere: take the last row's best."

@@ -92,6 +92,11 @@ EXERCISES = [
                 "index[gram] = [number]",
                 "Each tune overwrites the ones before it. Append to the list that is there.",
             ),
+            Slip(" + [number]", ".append(number)", "append returns None. Join two lists with +."),
+            Slip(
+                "index.get(gram, []) + [number]", "number", "Each n-gram needs a list of numbers."
+            ),
+            Slip(".get(gram, [])", "[gram]", "A new n-gram has no list yet: index.get(gram, [])."),
             Slip("enumerate(tunes)", "enumerate(tunes, 1)", "Number the tunes from 0."),
         ],
     ),
@@ -116,6 +121,8 @@ EXERCISES = [
                 "sum(ngrams(other, n).count(gram) for",
                 "The idf counts tunes, not occurrences: each tune counts once at most.",
             ),
+            Slip("tf > 0", "True", "An n-gram that no tune holds has no idf. Skip it if tf is 0."),
+            Slip("in ngrams(query, n)", "in set(ngrams(query, n))", "The query's repeats count."),
             Slip("tf * math", "math", "Multiply each idf by the tf."),
         ],
     ),
@@ -129,6 +136,11 @@ EXERCISES = [
         [
             Slip(
                 "return -(", "return (", "It is a score, so a difference counts against: negate it."
+            ),
+            Slip(
+                "(abs(e1) + abs(e2)) / 2",
+                "(abs(x[0] - y[0]) + abs(x[1] - y[1])) / 2",
+                "x and y are pitches. Turn each into its two intervals first.",
             ),
             Slip(") / 2", ")", "That is the sum. Take the mean of the two."),
             Slip(
@@ -147,6 +159,11 @@ EXERCISES = [
         ],
         [
             Slip("e1 * e2 >= 0", "True", "When the lines cross, there are two triangles."),
+            Slip(
+                "abs(e1) / (abs(e1) + abs(e2))",
+                "0.5",
+                "The lines cross half way only if they are equally far apart at both ends.",
+            ),
             Slip("(abs(e1) + abs(e2)) / 2", "(e1 + e2) / 2", "An area is never negative."),
             Slip("e1 * e2 >= 0", "e1 * e2 > 0", "With e1 and e2 both 0, that divides by 0."),
             Slip("crossing)) / 2", "crossing))", "A triangle is half its base times its height."),

@@ -58,10 +58,16 @@ EXERCISES = [
             "At each right tune, add that count over its place. Divide the sum by total.",
         ],
         [
+            Slip("start=1", "start=0", "Places count from 1, but Python counts from 0."),
+            Slip(
+                "found / place",
+                "0\n        precisions += found / place",
+                "Add the precision only at right tunes.",
+            ),
             Slip("found / place", "1 / place", "The precision counts every right tune so far."),
             Slip(
                 "precisions / total",
-                "precisions / max(found, 1)",
+                "precisions / found",
                 "A right tune that is not in the list still counts, as 0. Divide by total.",
             ),
             Slip(
@@ -88,9 +94,11 @@ EXERCISES = [
             Slip("listed[:k]", "listed", "Only the first k places count."),
             Slip(
                 "dcg(sorted(grades, reverse=True))",
-                "(dcg(sorted(grades[:k], reverse=True)) or 1)",
+                "dcg(sorted(grades[:k], reverse=True))",
                 "The perfect list may draw on tunes past place k. Sort all the grades.",
             ),
+            Slip(", reverse=True", "", "The perfect list has the highest grade first."),
+            Slip("start=1", "start=0", "Places count from 1, so the first is divided by log2(2)."),
         ],
     ),
     Exercise(
@@ -101,6 +109,7 @@ EXERCISES = [
             "max(others, key=lambda j: scores[i][j]) gives that column.",
         ],
         [
+            Slip(" / len(families)", "", "That is the count. Divide it by the number of tunes."),
             Slip(" if j != i", "", "Every tune finds itself here. Leave the query out."),
             Slip("max(others", "min(others", "These are scores, so the nearest has the highest."),
             Slip("scores[i][j]", "scores[j][i]", "A query's scores are its row, not its column."),

@@ -38,6 +38,7 @@ EXERCISES = [
             "A query whose tune was not found adds 0 to the sum, but still counts as a query.",
         ],
         [
+            Slip(" if rank is not None", "", "None has no reciprocal. Let that query add 0."),
             Slip("/ len(ranks)", "", "That is the sum. Divide it by the number of queries."),
             Slip(
                 "/ len(ranks)",
@@ -72,6 +73,7 @@ EXERCISES = [
                 "len(ranks) / sum(ranks)",
                 "That is 1 over the mean rank. Average the reciprocals instead.",
             ),
+            Slip("tied + 2", "tied + 1", "The right tune takes one of the tied places too."),
             Slip("score > right", "score < right", "Higher scores rank first."),
         ],
     ),

@@ -31,7 +31,8 @@ function render({ model, el }) {
     control.classList.add(role);
     return control;
   });
-  el.append(html("div", {}, stage, html("div", { class: "ms-bar" }, listen, html("span", { class: "ms-small" }, "Drag: ↕ pitch, ↔ length"))), charts);
+  const readout = html("div");
+  el.append(html("div", {}, stage, readout, html("div", { class: "ms-bar" }, listen, html("span", { class: "ms-small" }, "Drag: ↕ pitch, ↔ length"))), charts);
 
   const semitone = () => (HEIGHT - 24) / (model.get("data").range[1] - model.get("data").range[0]);
   let [dragged, wanted, sent] = [null, null, null];
@@ -82,6 +83,11 @@ function render({ model, el }) {
       ]),
       ROLES.map((role) => [line(`ms-link ${role}`, notes[role].map(([b, , p]) => [b, p])), line(`ms-curve ${role}`, curves[role])]),
       ROLES.map((role) => notes[role].map(handle(role))));
+    refill(readout, ROLES.toReversed().map((role) => {
+      const pitches = notes[role].map(([, , pitch]) => pitch);
+      const steps = pitches.slice(1).map((pitch, k) => (pitch > pitches[k] ? "+" : "") + figure(pitch - pitches[k]));
+      return html("div", {}, `The ${role} is ${pitches.map((pitch) => noteName(pitch)).join(" ")}, with intervals `, html("b", {}, steps.join(", ")));
+    }));
     refill(charts, slopes.map((chart, k) => slopeChart(chart, k ? 90 : 160)));
     const next = sent && wanted !== sent && wanted;
     sent = null;
