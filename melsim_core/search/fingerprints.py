@@ -31,9 +31,9 @@ STRIDE = 2**18  # a posting is its recording * STRIDE + its frame: over twice th
 MOST_PEAKS = 30 * DENSITY  # of a clip: half a minute tells all that there is to tell
 FINALISTS = 5  # recordings with the most votes, whose peaks are then counted
 DOUBT = 30  # peaks added to the clip's, as if they had failed, so that a few prove nothing
-PARTS = 5  # of a clip, which must all agree
-ENOUGH = 0.22  # the strength from which a clip is named
-LEAST_SECONDS = 1
+PARTS = 8  # of a clip, which must all agree
+ENOUGH = 0.17  # the strength from which a clip is named
+LEAST_SECONDS = 2  # less is a note or two, which many recordings share
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -11,7 +11,14 @@ from melsim_core.io.load import load_piece
 from melsim_core.io.recordings import Recording, as_sound
 from melsim_core.match.chroma import FRAMES, Chroma, heard_chroma
 from melsim_core.melody import note_name
-from melsim_core.search.timing import LEAST_SECONDS, Score, Timing, align_recording, as_score
+from melsim_core.search.timing import (
+    ENOUGH,
+    LEAST_SECONDS,
+    Score,
+    Timing,
+    align_recording,
+    as_score,
+)
 from melsim_core.sound import RATE, Sound
 from melsim_core.synthesis import distort, perform
 from melsim_core.ui.base import script
@@ -35,11 +42,13 @@ class Follower(SoundPanel):
     The latest result is `.timing`.
     """
 
-    def __init__(self, recording: Recording | None = None, score: Score | None = None) -> None:
+    def __init__(
+        self, recording: Recording | None = None, score: Score | None = None, enough: float = ENOUGH
+    ) -> None:
         if score is None and recording is not None:
             raise InputError('A recording needs its score. Give Follower("take.mp3", "score.mid").')
         self.score = load_piece("bach/bwv66.6") if score is None else as_score(score)
-        self._first = recording
+        self._first, self._enough = recording, enough
         super().__init__(
             TimingView(),
             60,
@@ -64,7 +73,7 @@ class Follower(SoundPanel):
         """Align another recording to the same score."""
         self._settle()
         sound = as_sound(recording, name, LEAST_SECONDS)
-        self._show(sound, align_recording(sound, self.score), None)
+        self._show(sound, align_recording(sound, self.score, self._enough), None)
 
     def _update(self, cancel: Event, values: dict[str, Any]) -> None:
         voices = [voice.transposed(values["semitones"]) for voice in self.score]

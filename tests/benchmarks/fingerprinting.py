@@ -85,7 +85,7 @@ def report(title, inside, outside, conditions):
 def main(tuning):
     named = list(islice(renderings(tuning), 200 if tuning else 600))
     cut = 150 if tuning else 500
-    others = [(5, 40), (5, -10), (1, 40), (2, 0), (15, 0)]
+    others = [(5, 40), (5, -10), (2, 40), (2, 0)]
     conditions = [(5, 0, 2 * cut), *((*each, 200) for each in others)]
     report("Renderings", dict(named[:cut]), dict(named[cut:]), conditions)
 

@@ -109,7 +109,7 @@ def test_a_folder_is_indexed_and_its_bad_files_are_listed(tmp_path, capsys):
 def test_bad_input_is_named(library, tmp_path):
     for call, words in [
         (lambda: library.identify(cut(NAME, 0, 0.5)), "The clip is too short"),
-        (lambda: library.identify(ms.Sound(np.zeros(RATE), RATE)), "The clip is silent"),
+        (lambda: library.identify(ms.Sound(np.zeros(3 * RATE), RATE)), "The clip is silent"),
         (lambda: library.identify(__file__), "has no sound"),
         (lambda: library.identify(NOISE, against="x"), "no recording 'x'"),
         (lambda: ms.Fingerprints(tmp_path), "no recording to index"),
