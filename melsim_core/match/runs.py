@@ -14,7 +14,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from melsim_core.limits import MATRIX_CELLS
 from melsim_core.match.chroma import FRAMES, SILENCE, Chroma, written_chroma
-from melsim_core.match.warping import Move, Rules, warp
+from melsim_core.match.warping import Cost, Move, Rules, warp
 
 
 def _rules(costs: dict[int, float], anywhere: bool) -> Rules:
@@ -61,7 +61,7 @@ def cost(heard: np.ndarray, written: np.ndarray) -> float:
     return float(min(last[-1], last.min() + JUMP))
 
 
-def trace(D: np.ndarray, rules: Rules, jump: float = np.inf) -> np.ndarray:
+def trace(D: np.ndarray, rules: Rules, jump: Cost = np.inf) -> np.ndarray:
     """The best path's column of distances in each row. Ending before the last takes a jump."""
     n, lowest = D.shape[1] - 1, D.min(axis=1)
     path = [int(D[-1].argmin()) if rules.anywhere or lowest[-1] + jump < D[-1, n] else n]
