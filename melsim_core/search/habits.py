@@ -18,6 +18,7 @@ from melsim_core.search.singer import ERRORS
 SEMITONE = PITCHES // 12
 MOST_NOTES = 100  # of a query. With these two limits, no sum leaves 16 bits.
 LEAST = -12  # the lowest log probability
+BARRED = -700  # that of a change which is ruled out: it could pay for itself over many notes
 OPENING = 0.5  # set by hand: the singers of the corpus all started there, and users do not
 
 
@@ -60,7 +61,8 @@ class Habits(Counts):
         moves, changes, pitch, rhythm = (
             shares((count + 1) * weight, 0) for count, weight in zip(counts, weights, strict=True)
         )
-        logs = [_logs(p, forward) for p in (moves, pitch * PITCHES, rhythm * LENGTHS, changes)]
+        logs = [_logs(p, forward) for p in (moves, pitch * PITCHES, rhythm * LENGTHS)]
+        logs.append(_logs(changes, forward, BARRED))
         never: Any = np.int32(-(2**29)) if forward else np.int16(-30_000)
         return Tables._make([*logs, float(opening), never, trellis.FINE if forward else None])
 
@@ -140,9 +142,9 @@ def _blurred(counts: np.ndarray) -> np.ndarray:
     return (np.roll(counts, 1) + 2 * counts + np.roll(counts, -1)) / 4
 
 
-def _logs(odds: np.ndarray, forward: bool) -> np.ndarray:
+def _logs(odds: np.ndarray, forward: bool, least: float = LEAST) -> np.ndarray:
     """Forward's are Viterbi's in finer units, so that the two describe the very same model."""
-    tenths = np.rint(np.log(odds.clip(np.exp(LEAST))) * trellis.COARSE)
+    tenths = np.rint(np.log(odds.clip(np.exp(least))) * trellis.COARSE)
     if forward:
         return np.rint(tenths * trellis.FINE / trellis.COARSE).astype(np.int32)
     return tenths.astype(np.int16)

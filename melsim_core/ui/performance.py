@@ -25,8 +25,8 @@ from melsim_core.ui.theme import COLOURS
 MARKS = {  # each kind of error's colour, and its sign
     "pitch": ("substitution", "≠"),
     "modulation": ("substitution", "↕"),
-    "rhythm": ("match", "↔"),
-    "tempo": ("match", "»"),
+    "rhythm": ("substitution", "↔"),
+    "tempo": ("substitution", "»"),
     "insertion": ("insertion", "+"),
     "deletion": ("deletion", "−"),
 }
@@ -62,7 +62,7 @@ class AccountView(View):
         axes.hlines(pitches, onsets / beat, ends, COLOURS["tune"], lw=12, alpha=0.4)
         draw_roll(axes, query, "query")
         for role, sign, note, _ in self.data["remarks"]:
-            place = query.onsets[note] - query.onsets[0], query.pitches[note] + 1.3
+            place = query.onsets[note] - query.onsets[0], query.pitches[note] + 1.8
             axes.text(*place, sign, bbox={"boxstyle": "circle", "fc": COLOURS[role], "lw": 0})
         words = repr(self.account)
         heading(axes, words if len(words) < 115 else words[:112] + "…")

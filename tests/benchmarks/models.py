@@ -31,7 +31,7 @@ def row(method, songs, queries, label=""):
     start = time.process_time()
     result = ms.evaluate(index, queries)
     processor, waits = (time.process_time() - start) / len(queries), []
-    for query in queries[::50]:
+    for query in queries[:: len(queries) // 20]:
         start = time.perf_counter()
         index.scores(query.melody)
         waits.append(time.perf_counter() - start)
@@ -44,10 +44,11 @@ def row(method, songs, queries, label=""):
 
 def hums():
     songs, queries = common.hums()
+    prefixed = common.hums(mid_tune=True).collection
     rows = [
         row("hmm", songs, queries),
         row("markov", songs, queries),
-        row("hmm", *common.hums(mid_tune=True), ", mid-tune"),
+        row("hmm", prefixed, queries[::5], ", mid-tune"),
     ]
     table = ms.Table(HEADER, rows, "Real hums by held-out singers")
     stored = {"results": {"title": table.title, "rows": table.records()}}
@@ -57,7 +58,7 @@ def hums():
 def forward():
     songs, queries = common.hums()
     for algorithm in "viterbi", "forward":
-        row(ms.method("hmm", algorithm=algorithm), songs, queries[::11])
+        row(ms.method("hmm", algorithm=algorithm), songs, queries[::50])
 
 
 def named():

@@ -23,7 +23,9 @@ function render({ model, el }) {
     const numbers = sung.map((note, k) => k % every === 0 &&
       svg("text", { class: "ms-small", x: scale.centre(note)[0], y: height + 14, "text-anchor": "middle" }, k + 1));
     const badges = remarks.map(([role, sign, note], k) => {
-      const [x, y] = scale.centre(sung[note]);
+      const [x] = scale.centre(sung[note]);
+      const under = laid.filter(([onset, length]) => scale.x(onset) <= x && x <= scale.x(onset + length));
+      const y = scale.y(extent([sung[note], ...under]).high);
       const above = y - 20 - 17 * remarks.slice(0, k).filter((other) => other[2] === note).length;
       return svg("g", { class: `ms-badge ${role}`, transform: `translate(${x} ${Math.max(9, above)})` },
         svg("circle", { r: k === chosen ? 11 : 8 }), svg("text", { y: 4.5 }, sign));
@@ -33,7 +35,7 @@ function render({ model, el }) {
       const starts = range(0, values.length).filter((k) => values[k] !== values[k - 1]);
       return [svg("text", { class: "ms-small", x: -10, y: y + 13 }, name), starts.map((k, n) => {
         const room = left(starts[n + 1] ?? values.length) - left(k) - 2;
-        const role = values[k] === values[0] ? "tune" : ["substitution", "match"][row];
+        const role = values[k] === values[0] ? "tune" : "substitution";
         return [svg("rect", { class: `ms-band ${role}`, x: left(k), y, width: Math.max(1, room), height: 17, rx: 3 }),
           room > 6 * values[k].length && svg("text", { class: "ms-small", x: left(k) + 4, y: y + 13 }, values[k])];
       })].flat(2);
