@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 import melsim_core as ms
+from melsim_core.search.method import METHODS
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -16,6 +17,15 @@ def pytest_collection_finish(session):
     """Build the caches before any lesson runs, so that no progress bar is in its output."""
     if any(item.path.suffix == ".ipynb" for item in session.items):
         ms.load_collection("all")
+
+
+@pytest.fixture(autouse=True)
+def only_the_kits_methods():
+    """Forget any method that a test defines, since other tests go through them all."""
+    known = set(METHODS)
+    yield
+    for name in set(METHODS) - known:
+        del METHODS[name]
 
 
 @pytest.fixture(scope="session")
