@@ -20,7 +20,7 @@ def describe(
 ) -> list[str]:
     """The call that failed, and how its result differs from the right one."""
     named = zip(inspect.signature(reference).parameters, case, strict=True)
-    call = f"{reference.__name__}({', '.join(f'{name}={value}' for name, value in named)})"
+    call = f"{reference.__name__}({', '.join(f'{name}={value!r}' for name, value in named)})"
     lines = ["✗ Not yet. The smallest case that fails:", f"    {call}"]
     if isinstance(outcome.error, Endless):
         lines.append("Yours does not finish.")
