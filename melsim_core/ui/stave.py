@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+import traitlets
+
 from melsim_core.contour import Contour
 from melsim_core.melody import Melody, note_name
 from melsim_core.ui.base import View, script, stylesheet
@@ -14,10 +16,8 @@ CLEF, NOTE = 160, 40  # pixels that are enough for a line's start, and for each 
 class Stave:
     """The line that holds note `start`. Its `data` is for `drawStave` in notation.js."""
 
-    def __init__(
-        self, melody: Melody, start: int, width: int, marks: Mapping[int, str] | None = None
-    ) -> None:
-        self._melody, self._width, self._marks = melody, width, marks or {}
+    def __init__(self, melody: Melody, start: int, width: int) -> None:
+        self._melody, self._width = melody, width
         written = len(melody) and not isinstance(melody, Contour)  # whose pitches are stand-ins
         self._line = engrave(melody, start, width) if written else None
 
@@ -28,6 +28,10 @@ class Stave:
             starts = [old.stop] if lines > 0 else range(old.start - len(old), old.start)
             tries = (engrave(self._melody, start, self._width) for start in starts)
             self._line = next(line for line in tries if line.notes.stop >= old.start)
+
+    @property
+    def notes(self) -> range:
+        return self._line.notes if self._line else range(0)
 
     @property
     def data(self) -> dict[str, Any]:
@@ -41,7 +45,6 @@ class Stave:
             "width": self._width,
             "more": [notes.start > 0, notes.stop < total],
             "names": " ".join(note_name(round(self._melody.pitches[k])) for k in notes),
-            "marks": [[k, self._marks[k]] for k in notes if k in self._marks],
             "caption": part + guesses,
         }
 
@@ -51,6 +54,7 @@ class StaveView(View):
 
     _esm = script("notation", "stave")
     _css = stylesheet("stave")
+    marks = traitlets.List[Any]().tag(sync=True)  # apart from the line, which changes less often
 
     def __init__(self, width: int = 840) -> None:
         super().__init__()
@@ -70,9 +74,15 @@ class StaveView(View):
         """
         start = min(marks or [0]) if start is None else start
         width = min(self._width, CLEF + NOTE * len(melody))
-        self.melody, self._stave = melody, Stave(melody, start, width, marks)
-        self.data = self._stave.data | {"title": title or melody.title}
+        self.melody, self._stave = melody, Stave(melody, start, width)
+        self._title, self._marks = title or melody.title, marks or {}
+        self._draw()
 
     def turn(self, lines: int) -> None:
         self._stave.turn(lines)
-        self.data = self.data | self._stave.data
+        self._draw()
+
+    def _draw(self) -> None:
+        with self.hold_sync():
+            self.data = self._stave.data | {"title": self._title}
+            self.marks = [[k, self._marks[k]] for k in self._stave.notes if k in self._marks]

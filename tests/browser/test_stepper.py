@@ -129,6 +129,18 @@ def test_a_large_matrix_is_a_heat_map_with_a_true_close_up(lab):
         shows(panel, matrix[-7:, 16:25])
 
 
+def test_the_staves_follow_the_path(lab):
+    with lab.running("Stepper()") as page:
+        panel = page.locator(".melsim")
+        signs = panel.locator(".ms-stave").first.locator(".marked text")
+        expect(panel.locator(".ms-stave")).to_have_count(2)
+        expect(signs).to_have_count(0)
+        press(panel, "Forward to the end")
+        expect(signs).to_have_text(["=", "=", "≠", "="])
+        press(panel, "Back to the start")
+        expect(panel.locator(".marked")).to_have_count(0)
+
+
 def test_a_piece_of_5000_notes_leaves_the_page_small_and_alive(lab):
     cell = (
         "import numpy as np\n"

@@ -115,7 +115,7 @@ def test_a_long_piece_sends_one_line_and_turning_back_skips_nothing():
     piece = ms.Melody(random.integers(55, 75, 5000), random.choice([0.25, 1, 4], 5000))
     view = StaveView()
     view.show(piece, {3000: "match", 4999: "deletion"})
-    assert view.data["marks"] == [[3000, "match"]] and len(view.data["svg"]) < 60_000
+    assert view.marks == [[3000, "match"]] and len(view.data["svg"]) < 60_000
     for _ in range(20):
         after = view._stave._line.notes
         view.turn(-1)
@@ -132,16 +132,16 @@ def test_no_title_reaches_the_drawing_and_any_thread_can_draw():
 def test_the_staves_mark_the_path_once_it_is_found():
     stepper = ui.Stepper("A4 G4 F4 C4 G4", "C4 D4 A4 G4 E4 C4 D4 G4")
     query, tune = stepper.detail.staves
-    assert query.data["marks"] == tune.data["marks"] == []
+    assert query.marks == tune.marks == []
     stepper.view.go(None)
     kinds = [step.kind for step in stepper.alignment.steps]
-    assert [kind for _, kind in query.data["marks"]] == [k for k in kinds if k != "deletion"]
-    assert tune.data["marks"][:3] == [[2, "match"], [3, "match"], [4, "substitution"]]
+    assert [kind for _, kind in query.marks] == [k for k in kinds if k != "deletion"]
+    assert tune.marks[:3] == [[2, "match"], [3, "match"], [4, "substitution"]]
 
 
 @pytest.mark.parametrize("name", ["local", "tfidf", "dtw", "hum"])
 def test_the_tunes_stave_opens_where_the_query_matched(name):
     tune = ms.Melody(np.random.default_rng(0).integers(55, 75, 300))
     stave = ui.Stepper(tune[200:212].transposed(2), tune, name, None).detail.staves[1]
-    marked = {note for note, _ in stave.data["marks"]}
+    marked = {note for note, _ in stave.marks}
     assert set(range(202, 210)) <= marked <= set(range(199, 213))
