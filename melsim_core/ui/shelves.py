@@ -181,15 +181,14 @@ class Queries(Shelf):
     def __init__(self) -> None:
         super().__init__("queries", heard_in)
         self._numbers = count(1)  # never reused, or a query would inherit another's answers
-        self.text = widgets.Text(description="Or type", placeholder="C4 D4:0.5 E4, or *UUDR")
+        self.text = widgets.Text(description="Or type", placeholder="C4 D4:0.5 E4, or *UUDR, or play the keys below")
         self.keys = KeysView(data={"low": 55, "high": 79})
         self.keys.on("strike", self._strike)
-        piano = widgets.Accordion([self.keys], titles=["Or play the notes on a keyboard"])
         self.list = self.watch(widgets.Select(rows=5, description="Queries"), self._choose)
         self.rolls = RollsView()
         self._listing = widgets.VBox([self.list, self.rolls, self.tools])
         typing = row(self.text, button("Add", self._add_typed, "Add these notes as a query"))
-        above = [self.upload, typing, piano, self.message, self.status, self.faults]
+        above = [self.upload, typing, self.keys, self.message, self.status, self.faults]
         self.box = widgets.VBox([*above, self._listing])
         self.clear()
 

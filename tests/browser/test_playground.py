@@ -58,7 +58,6 @@ def test_from_a_folder_and_some_hums_to_a_table_of_results(lab, tmp_path):
         expect(panel).to_contain_text("You have 3 queries", **slow)
         panel.locator(".ms-drop:visible").evaluate(DROP, "C D E F G")
         expect(panel.get_by_role("option", name="=1+1 (5 notes)")).to_be_attached()
-        panel.get_by_text("Or play the notes").click()
         for key in "A4", "A4", "B4", "A4", "A4", "B4":
             press(panel, key)
         expect(control(panel, "Or type").locator("input")).to_have_value("A4 A4 B4 A4 A4 B4")

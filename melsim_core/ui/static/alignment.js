@@ -14,7 +14,7 @@ function drawSums(state) {
   const { data, cell } = state;
   const { ways, value, yours, remark } = cellAt(state, ...cell);
   const winners = ways.filter((way) => way[5]).length;
-  const shown = (number) => figure(number, data.frames ? 2 : 3);
+  const shown = (number) => cellText(data, number, data.frames ? 2 : 3);
   const cards = ways.map(([kind, si, sj, gain, total, best, name]) => {
     const length = Math.max(cell[0] - si, cell[1] - sj);
     const sum = `${shown(total - gain)} ${gain < 0 ? "−" : "+"} ${shown(Math.abs(gain))} = `;

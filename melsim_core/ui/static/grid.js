@@ -12,6 +12,9 @@ function closeUp({ data, patch, cell }) {
   return covered ? { corner, size } : null;
 }
 
+// A cell that no path reaches is null: an endless cost, or the lowest of scores.
+const cellText = ({ costs }, value, digits) => (value === null && !costs ? "−" : "") + figure(value, digits);
+
 const cellAt = ({ patch }, i, j) => patch.cells[i - patch.top]?.[j - patch.left];
 
 function drawGrid(state, { corner, size }) {
@@ -57,7 +60,7 @@ function drawGrid(state, { corner, size }) {
       cells.push(box(i, j, "ms-cell", { "data-cell": `${i},${j}`, "fill-opacity": shade }));
       const asked = state.asking && i * data.shape[1] + j === filled;
       const wrong = shown && yours !== null;
-      const text = asked ? "?" : !shown ? null : wrong ? `${figure(yours, 2)}✗` : figure(value, 2);
+      const text = asked ? "?" : !shown ? null : wrong ? `${figure(yours, 2)}✗` : cellText(data, value, 2);
       const place = { x: x(j), y: y(i) + 5, "data-value": `${i},${j}` };
       if (text) numbers.push(svg("text", { class: wrong ? "ms-value ms-wrong" : "ms-value", ...place }, text));
       // In a tight grid, a faint arrow to the left would read as a minus sign.
