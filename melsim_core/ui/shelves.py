@@ -181,7 +181,9 @@ class Queries(Shelf):
     def __init__(self) -> None:
         super().__init__("queries", heard_in)
         self._numbers = count(1)  # never reused, or a query would inherit another's answers
-        self.text = widgets.Text(description="Or type", placeholder="C4 D4:0.5 E4, or *UUDR, or play the keys below")
+        self.text = widgets.Text(
+            description="Or type", placeholder="C4 D4:0.5 E4, or *UUDR, or play the keys below"
+        )
         self.keys = KeysView(data={"low": 55, "high": 79})
         self.keys.on("strike", self._strike)
         self.list = self.watch(widgets.Select(rows=5, description="Queries"), self._choose)
