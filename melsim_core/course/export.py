@@ -23,7 +23,7 @@ RUN_FIRST = (  # advice that is only for a notebook
     r"|<blockquote>\s*<p>.*Run ▸ Run All Cells.*</p>\s*</blockquote>"
 )
 NOTICE = (
-    "This copy runs no Python. Tunes play, matrices step and quizzes answer, but settings are "
+    "This copy runs no Python. Sounds play, matrices step and quizzes answer, but settings are "
     "fixed. To move a slider, hum, or check an exercise, run <code>melsim lab</code>."
 )
 

@@ -8,6 +8,7 @@ import base64
 import json
 import math
 from typing import Any
+from unittest.mock import patch
 
 import anywidget
 import ipywidgets as widgets
@@ -63,6 +64,7 @@ def _node(widget: Any) -> Node | None:
         state = {k: v for k, v in widget.get_state().items() if k[0] != "_" and k != "layout"}
         if isinstance(widget, MatrixView) and widget.data:
             state |= _every_cell(widget)
+        state["recording"] = _recording(widget)
         return node | {"script": widget._esm, "style": getattr(widget, "_css", ""), "state": state}
     if isinstance(widget, widgets.Box):
         shown = widget.children
@@ -79,6 +81,13 @@ def _node(widget: Any) -> Node | None:
     if not value or not isinstance(value, str) or getattr(widget, "disabled", False):
         return None
     return node | {"label": widget.description, "value": value}
+
+
+def _recording(view: anywidget.AnyWidget) -> Any:
+    """The message and bytes with which Python would answer the view's "hear", if any."""
+    with patch.object(view, "send") as send:
+        view._handle_custom_msg({"event": "hear", "details": {}}, [])
+    return send.call_args.args if send.called else None
 
 
 def _every_cell(view: MatrixView) -> Node:

@@ -60,6 +60,10 @@ def visit(lab, name, folder):
         assert page.locator("figure > :is(img, .live):visible").count() >= widgets
         prose = " ".join(page.locator("main > :is(p, ul, ol, table)").all_inner_texts())
         assert not re.search(r"\$|\\[a-z]|Run All", prose)
+        for play in page.get_by_title(re.compile("Play the (sound|recording|clip)$")).all():
+            page.evaluate("melsimSound.playing?.stop()")
+            play.click()
+            page.wait_for_function("melsimSound.playing")
 
 
 def assert_accessible(page):
@@ -92,17 +96,17 @@ def test_every_slide_fits_the_screen_and_its_slider_answers(lab, name, tmp_path)
             assert cells.evaluate_all(SMALLEST_TYPE) >= 24, title
             expect(cells.locator(".cm-editor:visible")).to_have_count(0)
             if (handles := cells.locator(".noUi-handle:visible")).count():
-                views = cells.locator(".melsim :is(svg, table, ol)")
+                views = cells.locator(".melsim .lm-Widget:not(:has(.lm-Widget, .noUi-handle))")
                 before = views.evaluate_all(DRAWN)
-                top = handles.first.get_attribute("aria-valuemax")
-                at_top = handles.first.get_attribute("aria-valuenow") == top
-                handles.first.press("ArrowLeft" if at_top else "ArrowRight")
+                least, now = map(handles.first.get_attribute, ["aria-valuemin", "aria-valuenow"])
+                handles.first.press("End" if now == least else "Home")
                 deadline = time.monotonic() + 30
                 while views.evaluate_all(DRAWN) == before:
                     assert time.monotonic() < deadline, f"Nothing answers the slider: {title}"
                     page.wait_for_timeout(50)
+                faults[title] += cells.evaluate_all(CUT_OFF)
                 moved += 1
-        assert not {title: cut for title, cut in faults.items() if cut}
+        assert not (cut_off := {title: cut for title, cut in faults.items() if cut}), cut_off
         assert moved >= 3
 
 

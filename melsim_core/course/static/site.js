@@ -22,15 +22,19 @@ function verdict(verdicts, { cell, value, direction }) {
 
 // As much of a widget's model as a view uses, with no Python behind it.
 function modelOf(state, unanswered) {
-  const events = new EventTarget();
+  const listeners = {};
+  const emit = (name, ...values) => listeners[name]?.forEach((listener) => listener(...values));
   const model = {
     get: (name) => state[name],
-    set: (name, value) => ((state[name] = value), events.dispatchEvent(new Event(`change:${name}`))),
-    on: (name, listener) => events.addEventListener(name, listener),
-    off: (name, listener) => events.removeEventListener(name, listener),
+    set: (name, value) => ((state[name] = value), emit(`change:${name}`)),
+    on: (name, listener) => (listeners[name] ??= new Set()).add(listener),
+    off: (name, listener) => listeners[name]?.delete(listener),
     save_changes: () => state.patch && !state.patch.cells[0][state.cell[1] - state.patch.left] && unanswered(),
-    send: ({ event, details }) =>
-      event === "guess" && state.verdicts ? model.set("verdict", verdict(state.verdicts, details)) : unanswered(),
+    send({ event, details }) {
+      if (event === "guess" && state.verdicts) model.set("verdict", verdict(state.verdicts, details));
+      else if (event === "hear" && state.recording) emit("msg:custom", ...state.recording);
+      else unanswered();
+    },
   };
   return model;
 }
