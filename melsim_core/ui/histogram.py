@@ -91,7 +91,7 @@ class Histogram(Explorer):
             button("Recount", self.recount, "Align examples with these scores, and count again"),
         )
         top = row(widgets.VBox([tools, self.bars]), self.scores, style="ms-histogram")
-        self.children = self.field.box, top, self.controls.message, self._place, self.explanation
+        self.children = self.field.box, top, self.controls.message, self._place, self.detail
 
     @property
     def counts(self) -> np.ndarray:

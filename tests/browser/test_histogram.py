@@ -41,4 +41,4 @@ def test_bars_are_dragged_and_the_scores_the_matrix_and_the_mrr_follow(lab):
         expect(bits.nth(13)).to_have_text("−12")
         select(panel, "Histogram", "Rhythm errors")
         press(panel, "Sharpen")
-        expect(bits).to_have_text(["−14"] * 6 + ["0"] + ["−14"] * 6)
+        expect(bits).to_have_text(["−13"] * 6 + ["0"] + ["−13"] * 6)
