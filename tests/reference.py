@@ -43,7 +43,9 @@ def members(kind):
 
 def entry(name, thing):
     has = members(thing) if isinstance(thing, type) else []
-    return f"- `{call(name, thing)}`  \n  {summary(thing)}" + f"  \n  Has {', '.join(has)}." * bool(has)
+    return f"- `{call(name, thing)}`  \n  {summary(thing)}" + f"  \n  Has {', '.join(has)}." * bool(
+        has
+    )
 
 
 def page():

@@ -34,8 +34,7 @@ def row(name, songs, queries, method="hum"):
 
 
 def main(singers):
-    songs, tracks = hums(singers)
-    recordings = hums(singers, recordings=True).queries
+    songs, recordings = hums(singers, recordings=True)
     paths = sorted((data() / "mir-qbsh").glob("waveFile/*/*/*.wav"))
     paths = [p for p in paths if (int(p.parent.name[-2:]) % 4 == 1) == (singers == "tuning")]
     labels = [ms.Query(ms.read_pitch_track(path.with_suffix(".pv")), path.stem) for path in paths]
@@ -43,7 +42,6 @@ def main(singers):
         ms.Query(q.melody, SONGBOOK[q.answers[0]]) for q in recordings if q.answers[0] in SONGBOOK
     ]
     rows = [
-        row("pitch files", songs, tracks),
         row("mid-tune", *hums(singers, mid_tune=True)),
         row("recordings", songs, recordings),
         row("their pitch files", songs, labels),
