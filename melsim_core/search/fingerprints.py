@@ -31,6 +31,7 @@ STRIDE = 2**18  # a posting is its recording * STRIDE + its frame: over twice th
 MOST_PEAKS = 30 * DENSITY  # of a clip: half a minute tells all that there is to tell
 FINALISTS = 5  # recordings with the most votes, whose peaks are then counted
 DOUBT = 30  # peaks added to the clip's, as if they had failed, so that a few prove nothing
+AMPLE = 5 * DENSITY  # peaks of a clip that are overlap enough
 PARTS = 8  # of a clip, which must all agree
 ENOUGH = 0.17  # the strength from which a clip is named
 LEAST_SECONDS = 2  # less is a note or two, which many recordings share
@@ -119,10 +120,11 @@ class Fingerprints:
             pairs = np.column_stack([first[pair[own]], second[pair[own]]])
             offset = candidates[(votes * (owners == k)).argmax()] - k * STRIDE if len(own) else 0
             agree = abs(offsets - offset) <= SLACK
-            # Where the clip runs on before or after the recording, its peaks count for nothing.
+            # The clip may run on before or after the recording, but a slight overlap proves little.
             span = self.peaks[name].frames[[0, -1]] - offset + [-SLACK, SLACK + 1]
             agreed = np.isin(np.arange(*peaks.frames.searchsorted(span)), pairs[agree])
-            found = float(offset * FRAME), _strength(agreed), self.enough
+            overlap = min(len(agreed) / np.clip(len(peaks.frames), 1, AMPLE), 1)
+            found = float(offset * FRAME), float(_strength(agreed) * overlap), self.enough
             return Sighting(name, *found, peaks, pairs, offsets * FRAME, agree)
 
         if against is not None:

@@ -128,7 +128,7 @@ class Constellation(SoundPanel):
         there, here, agree = np.reshape(data["matches"], (-1, 3)).T
         draw_image(axes["a"], self._level, *SHADES, (0, data["seconds"], 0, HIGHEST))
         lines = peaks[np.reshape(data["pairs"], (-1, 2)).astype(int)].T
-        axes["a"].plot(*lines, color=COLOURS["match"], lw=0.3, antialiased=False)
+        axes["a"].plot(*lines, color=COLOURS["match"], lw=0.3, alpha=0.3, antialiased=False)
         axes["a"].plot(*peaks.T, "w.", ms=3)
         axes["a"].set(xlabel="seconds of the clip", ylabel="hertz")
         heading(axes["a"], str(self.seen))

@@ -136,7 +136,7 @@ class Follower(SoundPanel):
         for passage in self.timing.passages:
             axes["c"].plot(*passage.chords(), "k", *passage.chords(), "w:")
             axes["t"].plot(*passage.tempo(), color=COLOURS["query"])
-        heading(axes["w"], self.status)
+        heading(axes["w"], str(self.timing))
         axes["w"].set(xticks=[], yticks=[], ylabel="score")
         axes["h"].set(xticks=[], ylabel="recording, in seconds")
         axes["c"].set(xticks=[], yticks=[])

@@ -83,7 +83,7 @@ def report(title, inside, outside, conditions):
 
 
 def main(tuning):
-    named = list(islice(renderings(tuning), 200 if tuning else 600))
+    named = list(islice(renderings(tuning), 200 if tuning else 700))
     cut = 150 if tuning else 500
     others = [(5, 40), (5, -10), (2, 40), (2, 0)]
     conditions = [(5, 0, 2 * cut), *((*each, 200) for each in others)]

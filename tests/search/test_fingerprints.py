@@ -85,6 +85,12 @@ def test_a_clip_that_starts_early_and_one_set_against_another_recording(library)
     assert not other and other.nearest == SONGS[1].id
 
 
+def test_a_clip_that_only_touches_a_recordings_end_is_not_named(library):
+    touching = ms.Sound(np.r_[cut(NAME, 11.2).samples, cut(SONGS[10].id, 0, 8).samples], RATE)
+    seen = library.identify(touching, against=NAME)
+    assert seen.agree.any() and not seen
+
+
 def test_the_end_of_the_longest_recording_is_not_the_next_one(monkeypatch):
     late = round(1785 / FRAME)
     found = [find_peaks(SOUNDS[name].samples) for name in list(SOUNDS)[:2]]
