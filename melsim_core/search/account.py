@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -104,7 +103,8 @@ class Account:
 
 def planted(songs: Iterable[Melody], count: int, seed: int = 0, jitter: float = 0) -> list[Query]:
     """Simulated queries with one or two errors each, of which every kind is as likely."""
-    singer = replace(Singer().scaled(0), jitter=jitter, spread=0, **dict.fromkeys(ERRORS, 0.015))
+    rates: dict[str, Any] = dict.fromkeys(ERRORS, 0.015)
+    singer = Singer(merging=0, jitter=jitter, spread=0, **rates)
     songs, random = as_collection(songs), np.random.default_rng(whole("seed", seed, 0))
     queries: list[Query] = []
     while len(queries) < whole("count", count):

@@ -1,7 +1,7 @@
 """What the fitted models share: their counts on disk, and the queries that they learn from."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from functools import cache
 from os import PathLike
@@ -44,7 +44,7 @@ class Counts:
     def given(cls, model: Any) -> Self:
         """The model that an option stands for: itself, a saved one, or for None, the kit's."""
         if model is None:
-            return _shipped(cls)
+            return _shipped(cls.read, cls.file)
         if isinstance(model, str | PathLike):
             return cls.read(model)
         if not isinstance(model, cls):
@@ -80,8 +80,8 @@ class Counts:
 
 
 @cache
-def _shipped(kind: type[Counts]) -> Any:
-    return kind.read(DATA / kind.file)
+def _shipped(read: Callable[[Path], Any], file: str) -> Any:
+    return read(DATA / file)
 
 
 def examples(songs: Iterable[Melody], queries: Iterable[Query]) -> list[tuple[Melody, Melody]]:

@@ -17,6 +17,7 @@ from melsim_core.match.warp import Warp
 from melsim_core.match.warping import Rules
 from melsim_core.melody import Melody, as_melody
 from melsim_core.search.method import Elements, Method, Option
+from melsim_core.search.methods.hmm import Hmm
 from melsim_core.search.threads import scan_in_parts
 from melsim_core.track import PitchTrack, Sung, as_sung
 
@@ -39,17 +40,19 @@ class Following(Warp):
     onsets: np.ndarray  # of the tune's frames
     prices: Prices
     tempo: float
+    bonus: float  # from the hidden Markov model
 
     @property
     def score(self) -> float:
-        return 0 - self.cost / max(len(self.hum), 1)
+        return self.bonus - self.cost / max(len(self.hum), 1)
 
     @property
     def answer(self) -> str:
-        each = f", or {-self.score:.3f} for each of {len(self.hum)} frames" if self.ends else ""
+        each = f", or {self.bonus - self.score:.3f} for each of {len(self.hum)} frames"
+        each += f", less {self.bonus:.3f} for the notes' odds" if self.bonus else ""
         if len(self.hum) and len(self.tune) and not self.ends:
             return "No score: every path costs more than can be counted"
-        return super().answer + each
+        return super().answer + each * bool(self.ends)
 
     @property
     def shifts(self) -> np.ndarray:
@@ -90,6 +93,7 @@ class Hum(Method):
         "late": Option(
             3.5, "Late start", "cost of not starting at the opening", (0, 8, 0.5), basic=True
         ),
+        "odds": Option(0, "Odds", "the weight of hmm's log odds: slower, surer", (0, 0.02, 0.005)),
     }
 
     def __init__(self, **options: Any) -> None:
@@ -100,6 +104,8 @@ class Hum(Method):
         warp, self.onset, late = (
             number(k, self.options[k], 0, 30) for k in ("warp", "onset", "late")
         )
+        self.odds = number("odds", self.options["odds"], 0, 1)
+        self.hmm = Hmm() if self.odds else None
         pitches = np.round(np.array([FREE, FREE + cap]) * SEMITONE).astype(np.int16)
         costs = np.round(np.array([warp, late + INSIDE_A_NOTE, late, 0]) * COST).astype(np.int16)
         self.prices = Prices(pitches[0], pitches[1], costs[0], (costs[1], costs[2], costs[3]))
@@ -112,12 +118,15 @@ class Hum(Method):
             super().check(PitchTrack(used, RATE, f"the first {MOST_FRAMES / RATE:.0f} seconds"))
 
     def prepare(self, collection: Collection) -> list[Lanes]:
-        return collection.remember(_at_each_tempo, TEMPI)
+        """The tunes' frames at each tempo, and last, if they are needed, their notes."""
+        notes = [self.hmm.prepare(collection)] if self.hmm else []
+        return collection.remember(_at_each_tempo, TEMPI) + notes
 
     def scores(self, query: Sung, prepared: list[Lanes], threads: int) -> np.ndarray:
         """Minus the cost for each frame of the hum, so that long and short hums compare."""
         hum = self._frames(query)
-        return 0 - self._costs(hum, prepared[: len(self.tempi)], threads) / COST / max(len(hum), 1)
+        costs = self._costs(hum, prepared[: len(self.tempi)], threads) / COST / max(len(hum), 1)
+        return self._bonus(self.hmm.scores(query, prepared[-1], threads) if self.hmm else 0) - costs
 
     def align(self, query: Sung, tune: Melody, prepared: Any = None) -> Following:
         hum, versions = (
@@ -139,6 +148,7 @@ class Hum(Method):
             onsets=np.minimum(codes & 3, 1),
             prices=self.prices,
             tempo=self.tempi[best],
+            bonus=float(self._bonus(self.hmm.align(query, tune).score if self.hmm else 0)),
         )
 
     def elements(self, query: Sung, tune: Melody, alignment: Following) -> list[Elements]:
@@ -150,6 +160,10 @@ class Hum(Method):
             Elements(down, 0, [f"{pitch:.1f}" for pitch in moved], frames=True),
             Elements(along, 0, [f"{pitch:.4g}" for pitch in along.pitches], frames=True),
         ]
+
+    def _bonus(self, log_odds: Any) -> Any:
+        """Where no notes were found, the frames decide alone."""
+        return self.odds * np.nan_to_num(log_odds, neginf=0)
 
     def _costs(self, hum: np.ndarray, versions: list[Lanes], threads: int) -> np.ndarray:
         costs = np.full(versions[0].size, np.inf)
