@@ -31,7 +31,7 @@ def row(method, songs, queries, label=""):
     start = time.process_time()
     result = ms.evaluate(index, queries)
     processor, waits = (time.process_time() - start) / len(queries), []
-    for query in queries[:: len(queries) // 20]:
+    for query in queries[:: len(queries) // 20 or 1]:
         start = time.perf_counter()
         index.scores(query.melody)
         waits.append(time.perf_counter() - start)
