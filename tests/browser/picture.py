@@ -14,6 +14,7 @@ if __name__ == "__main__":
         serve(Path(home)) as lab,
         lab.running("Explorer()") as page,
     ):
+        page.set_viewport_size({"width": 1280, "height": 1200})
         panel = page.locator(".melsim")
         press(panel, "Pin")
         panel.get_by_role("tab", name="More").click()
