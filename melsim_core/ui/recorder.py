@@ -13,7 +13,7 @@ import numpy as np
 
 from melsim_core.collection import as_collection
 from melsim_core.errors import InputError, number
-from melsim_core.io.audio import AUDIO_SUFFIXES, read_sound, wav_bytes
+from melsim_core.io.audio import wav_bytes
 from melsim_core.io.load import load_collection
 from melsim_core.melody import Melody
 from melsim_core.search.evidence import Evidence
@@ -22,27 +22,22 @@ from melsim_core.search.method import Method
 from melsim_core.sound import Sound, synthesise_hum, track_pitch
 from melsim_core.track import PitchTrack
 from melsim_core.transcription import BEATS_A_SECOND
-from melsim_core.ui.base import Message, Panel, View, Wiring, button, row, script
+from melsim_core.ui.base import Message, Panel, Wiring, button, row, script, stylesheet
 from melsim_core.ui.controls import dropdown
 from melsim_core.ui.detail import Detail, shared
 from melsim_core.ui.fields import songs_to_offer
 from melsim_core.ui.plots import Picture, draw_hum, draw_text
+from melsim_core.ui.recordings import MicrophoneView, SoundView
 from melsim_core.ui.results import HEARD, RankingView
 from melsim_core.ui.sound import from_the_match, timed
 
-MOST_BYTES = 50_000_000  # in an upload
-MOST_SECONDS = 30  # of it that are listened to
+MOST_SECONDS = 30  # of an upload that are listened to
 
 
-class MicrophoneView(View):
-    _esm = script("sound", "microphone")
-    needs_kernel = True
+class StagesView(SoundView):
+    _esm, _css = script("sound", "samples", "roll", "stages"), stylesheet()
 
-
-class StagesView(View):
-    _esm = script("sound", "roll", "stages")
-
-    def show(self, sound: Sound, track: PitchTrack) -> None:
+    def follow(self, sound: Sound, track: PitchTrack) -> None:
         size, notes = abs(sound.samples), track.notes
         peaks = np.maximum.reduceat(size, np.arange(0, len(size), len(size) // 400 + 1))
         frames = [
@@ -51,13 +46,14 @@ class StagesView(View):
             track.pitches,
         ]
         found = [notes.onsets / BEATS_A_SECOND, notes.durations / BEATS_A_SECOND, notes.pitches]
-        self.data = {
+        data = {
             "name": track.id,
             "seconds": len(size) / sound.rate,
             "envelope": (peaks.astype(float) / max(peaks.max(), 0.02)).round(2).tolist(),
             "frames": np.column_stack(frames)[track.voiced].round(3).tolist(),
             "notes": np.column_stack(found).round(3).tolist(),
         }
+        self.show(sound, **data)
 
 
 class Recorder(Panel):
@@ -76,18 +72,13 @@ class Recorder(Panel):
     ) -> None:
         tunes = load_collection() if collection is None else as_collection(collection)
         self.index, self.seconds = Index(tunes, method), number("seconds", seconds, 1, MOST_SECONDS)
-        self._first, self._pieces, self._wiring = song or tunes.ids[0], list[bytes](), Wiring()
-        limits = {"seconds": seconds, "mostBytes": MOST_BYTES, "suffixes": AUDIO_SUFFIXES}
-        self.microphone, self.stages, self.message = (
-            MicrophoneView(data=limits),
+        self._first, self._wiring, self.message = song or tunes.ids[0], Wiring(), Message()
+        self.microphone, self.stages = (
+            MicrophoneView(seconds, self.listen, self.message),
             StagesView(),
-            Message(),
         )
         self.ranking, self.detail = RankingView(), Detail(compact=True)
         self.explanation, self.view = self.detail.explanation, self.detail.explanation.matrix
-        self.microphone.on("sound", self._receive)
-        self.microphone.on("trouble", self.message.say)
-        self.stages.on("hear", self._play)
         self.ranking.on("choose", self.choose)
         titles = songs_to_offer(tunes) | {self._first: tunes[self._first].title}
         songs = [("(choose a song)", ""), *sorted((title, id) for id, title in titles.items())]
@@ -110,7 +101,7 @@ class Recorder(Panel):
             raise InputError("No tune heard: nothing was recorded. Try again.")
         self.sound = Sound(sound.samples[: MOST_SECONDS * sound.rate], sound.rate)
         self.track, self.answers = track_pitch(self.sound, name), (song,) if song else ()
-        self.stages.show(self.sound, self.track)
+        self.stages.follow(self.sound, self.track)
         with self._wiring.quietly():
             self.songs.value = song
         cut = f"Only the first {MOST_SECONDS} seconds are used. " * (
@@ -168,20 +159,6 @@ class Recorder(Panel):
             with self.message.catching():
                 tune = self.index.collection[id]
                 self.listen(synthesise_hum(tune, seconds=self.seconds), "a synthetic hum", id)
-
-    def _receive(self, piece: bytes, name: str, rate: int | None, first: bool, last: bool) -> None:
-        """Gather an upload, or with a `rate`, the microphone's samples."""
-        self._pieces = [bytes(piece)] if first else [*self._pieces, bytes(piece)]
-        if last:
-            whole, self._pieces = b"".join(self._pieces), []
-            with self.message.catching():
-                sound = (
-                    Sound(np.frombuffer(whole, "<f4"), rate) if rate else read_sound(whole, name)
-                )
-                self.listen(sound, name)
-
-    def _play(self) -> None:
-        self.stages.send({"rate": self.sound.rate}, [self.sound.samples.astype("<f4").tobytes()])
 
     def picture(self) -> Picture:
         picture = Picture(9, 3)

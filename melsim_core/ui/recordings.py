@@ -1,6 +1,7 @@
 """What the widgets for recordings share: sound on its way in and out, and arrays as images."""
 
 import base64
+from collections.abc import Callable
 from io import BytesIO
 from threading import Event
 from typing import Any
@@ -15,12 +16,37 @@ from matplotlib.image import imsave
 from melsim_core.io.audio import AUDIO_SUFFIXES, read_sound, wav_bytes
 from melsim_core.io.recordings import Recording
 from melsim_core.sound import Sound
-from melsim_core.ui.base import Message, Panel, View, button, row, stylesheet
+from melsim_core.ui.base import Message, Panel, View, button, row, script, stylesheet
 from melsim_core.ui.controls import Sliders
-from melsim_core.ui.recorder import MOST_BYTES, MicrophoneView
 from melsim_core.ui.worker import Worker
 
+MOST_BYTES = 50_000_000  # in an upload
 SIGNAL = "Signal (dB)", 10, -20, 40, 2, "decibels by which the music is louder than the white noise"
+
+
+class MicrophoneView(View):
+    """Records for up to `seconds`, or takes an upload, and then calls `listen(sound, name)`."""
+
+    _esm = script("sound", "microphone")
+    needs_kernel = True
+
+    def __init__(
+        self, seconds: float, listen: Callable[[Sound, str], object], message: Message
+    ) -> None:
+        limits = {"seconds": seconds, "mostBytes": MOST_BYTES, "suffixes": AUDIO_SUFFIXES}
+        super().__init__(data=limits)
+        self._listen, self._message, self._pieces = listen, message, list[bytes]()
+        self.on("sound", self.receive)
+        self.on("trouble", message.say)
+
+    def receive(self, piece: bytes, name: str, rate: int | None, first: bool, last: bool) -> None:
+        """Gather an upload, or with a `rate`, the microphone's samples."""
+        self._pieces[0 if first else len(self._pieces) :] = [bytes(piece)]
+        if last:
+            data, self._pieces = b"".join(self._pieces), []
+            with self._message.catching():
+                sound = Sound(np.frombuffer(data, "<f4"), rate) if rate else read_sound(data, name)
+                self._listen(sound, name)
 
 
 class SoundView(View):
@@ -45,13 +71,10 @@ class SoundPanel(Panel):
     """Sliders that `_update` a view in the background, and a microphone to `listen` to."""
 
     def __init__(self, view: SoundView, longest: float, **controls: Any) -> None:
-        self.view, self.message, self._pieces = view, Message(), list[bytes]()
+        self.view, self.message = view, Message()
         self._worker = Worker(self.message)
         self.sliders = Sliders(self._moved, resettable=False, **controls)
-        limits = {"seconds": longest, "mostBytes": MOST_BYTES, "suffixes": AUDIO_SUFFIXES}
-        self.microphone = MicrophoneView(data=limits)
-        self.microphone.on("sound", self._receive)
-        self.microphone.on("trouble", self.message.say)
+        self.microphone = MicrophoneView(longest, self.listen, self.message)
         self.buttons = row(self.microphone, button("Reset", self.reset))
         super().__init__(self.sliders.box, self.buttons, self.message, view)
 
@@ -80,14 +103,6 @@ class SoundPanel(Panel):
         self._worker.wait()
         self.view.busy = False
         return {name: control.value for name, control in self.sliders.controls.items()}
-
-    def _receive(self, piece: bytes, name: str, rate: int | None, first: bool, last: bool) -> None:
-        self._pieces[0 if first else len(self._pieces) :] = [bytes(piece)]
-        if last:
-            data, self._pieces = b"".join(self._pieces), []
-            with self.message.catching():
-                sound = Sound(np.frombuffer(data, "<f4"), rate) if rate else read_sound(data, name)
-                self.listen(sound, name)
 
 
 def image(values: np.ndarray, colours: str, low: float, high: float) -> str:

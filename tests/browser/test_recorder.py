@@ -25,7 +25,7 @@ def test_a_sound_file_as_the_microphone(lab, real_data):
         expect(panel.locator(".ms-name").first).to_have_text("London Bridge", timeout=20_000)
         assert page.evaluate("stream.getTracks()[0].readyState") == "ended"
         press(panel, "Play the sound")
-        page.wait_for_function("melsimSound.playing?.owner === 'samples'")
+        page.wait_for_function("melsimSound.playing?.owner.title === 'Play the sound'")
         press(panel, "Save")
         expect(panel).to_contain_text("hum-1.wav")
         assert len(ms.read_sound(lab.folder / "hum-1.wav").samples) == 8 * 16_000

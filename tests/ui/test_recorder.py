@@ -13,8 +13,8 @@ SONGS = ms.load_collection("songbook")
 
 
 def upload(recorder, content, name="take.wav"):
-    recorder._receive(content[:999], name, None, first=True, last=False)
-    recorder._receive(content[999:], name, None, first=False, last=True)
+    recorder.microphone.receive(content[:999], name, None, first=True, last=False)
+    recorder.microphone.receive(content[999:], name, None, first=False, last=True)
 
 
 def test_a_hit_plays_from_the_matched_place_in_the_singers_key():
@@ -52,7 +52,9 @@ def test_noise_gets_no_ranking_and_a_bad_file_keeps_the_last():
     assert recorder.ranking.data["rows"]
     noise = np.random.default_rng(0).normal(0, 0.1, 96_000).astype("<f4")
     for samples in noise, noise * 0, noise[:0]:
-        recorder._receive(samples.tobytes(), "your recording", 48_000, first=True, last=True)
+        recorder.microphone.receive(
+            samples.tobytes(), "your recording", 48_000, first=True, last=True
+        )
         assert "No tune heard" in recorder.message.value
         assert not recorder.ranking.data["rows"]
     recorder.songs.value = "sakura"

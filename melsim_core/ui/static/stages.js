@@ -1,32 +1,8 @@
 // One hum three times over: its waveform, its pitch track, and the notes found in that.
 
-function playSamples(buffer, rate, moved) {
-  silence();
-  const context = (sound.context ??= new AudioContext());
-  context.resume();
-  const samples = new Float32Array(buffer.buffer.slice(buffer.byteOffset, buffer.byteOffset + buffer.byteLength));
-  const source = new AudioBufferSourceNode(context, { buffer: new AudioBuffer({ length: samples.length, sampleRate: rate }) });
-  source.buffer.copyToChannel(samples, 0);
-  source.connect(context.destination);
-  const zero = context.currentTime;
-  const timer = setInterval(() => moved(context.currentTime - zero), 40);
-  const stop = () => {
-    clearInterval(timer);
-    source.onended = sound.playing = null;
-    source.stop();
-    moved(null);
-  };
-  sound.playing = { owner: "samples", stop };
-  source.onended = stop;
-  source.start();
-}
-
 function render({ model, el }) {
   let move = () => {};
-  const hear = button("1 Sound", "Play the sound", () => (sound.playing?.owner === "samples" ? silence() : tell(model, "hear")));
-  hear.classList.add("ms-play");
-  const moved = (now) => (hear.classList.toggle("playing", now !== null), move(now));
-  model.on("msg:custom", ({ rate }, [buffer]) => playSamples(buffer, rate, moved));
+  const [hear] = samplePlayer(model, "1 Sound", "Play the sound", (now) => move(now));
   const voice = (name, frames) => () => [{ role: "query", frames, notes: model.get("data")[name] }];
   const title = html("span", { class: "ms-title" });
   const drawing = html("div");
