@@ -53,7 +53,8 @@ class Lab:
         finally:
             page.evaluate(f"{NOTEBOOK}.sessionContext.shutdown()")
             context.close()
-        assert not [fault for fault in faults if "blob:" in fault or fault.startswith("http")]
+        ours = [fault for fault in faults if "blob:" in fault or fault.startswith("http")]
+        assert not ours, ours
 
     @contextmanager
     def running(self, *cells):
@@ -173,6 +174,8 @@ def use_theme(page, theme):
 
 def serious_violations(page, selector):
     """A line for each serious or critical fault that axe-core finds inside these elements."""
+    # JupyterLab's body has no height, so axe would take all text for hidden and check no contrast.
+    page.evaluate("document.body.style.minHeight = '100vh'")
     results = Axe().run(page, selector, {"resultTypes": ["violations"]}).response
     return {
         f"{rule['id']}: {node['html'][:160]} {node['failureSummary'].splitlines()[1][:200]}"

@@ -68,6 +68,8 @@ def visit(lab, name, folder):
 
 def assert_accessible(page):
     found = set()
+    height = page.locator(".jp-WindowedPanel-outer").evaluate("node => node.scrollHeight")
+    page.set_viewport_size({"width": 1280, "height": height + 200})  # axe skips what is out of view
     for theme in "Dark", "Light":
         use_theme(page, theme)
         found |= serious_violations(page, PANELS)
