@@ -107,9 +107,9 @@ class Variations(Panel):
         longer = np.where(slipped, stretch, 1)
         onsets = np.append(0, (np.diff(tune.onsets) * longer[:-1]).cumsum())
         pitches = np.clip(tune.pitches + transpose + off * slipped, 0, 127)
-        self.sung = Melody(pitches, tune.durations * longer, onsets, title="Your version").faster(
-            speed
-        )
+        bars = tune.beat_strengths if stretch == 1 else None  # a stretched note moves the rest
+        timing = {"durations": tune.durations * longer, "onsets": onsets, "beat_strengths": bars}
+        self.sung = Melody(pitches, **timing, title="Your version").faster(speed)
         self.rolls.show([tune, self.sung], ["tune", "query"])
         self.changed, rows = {}, list[list[Cell | str]]()
         for name in self.FEATURES:

@@ -10,8 +10,6 @@ import sys
 import time
 from statistics import median
 
-import numpy as np
-
 import melsim_core as ms
 from melsim_core.bundled import DATA
 from melsim_core.search.account import naming, planted
@@ -82,21 +80,10 @@ def styles():
 
 
 def blend():
-    """Whether `hum` gains if its best 64 tunes are ranked again with some of `hmm`'s log odds."""
+    """What `hum` gains from `hmm`'s log odds, on the tuning singers."""
     songs, queries = common.hums("tuning")
-    hum, hmm = ms.Index(songs, "hum"), ms.Index(songs, "hmm")
-    ranks = {weight: [] for weight in (0, 0.005, 0.01, 0.02, 0.04)}
-    for query in queries:
-        scores = hum.scores(query.melody)
-        kept = np.isin(np.arange(len(songs)), hum.order(query.melody, scores, 64))
-        odds = hmm.method.scores(query.melody, hmm.method.only(hmm.prepared, kept), 1)[kept]
-        for weight, found in ranks.items():
-            blended = scores.copy()
-            blended[kept] += weight * (odds - odds.min()) if np.isfinite(odds).all() else 0
-            found.append(ms.mrr([ms.rank_of(blended, songs.position(query.answers[0]))]))
-    for weight, found in ranks.items():
-        low, high = ms.bootstrap(np.subtract(found, ranks[0]))
-        print(f"weight {weight}: MRR {np.mean(found):.4f}, a change of {low:+.4f} to {high:+.4f}")
+    print(results := ms.sweep(songs, ms.grid("hum", odds=[0, 0.01]), queries))
+    print(ms.compare(*results))
 
 
 if __name__ == "__main__":

@@ -107,7 +107,7 @@ def blend():
     """The tuning singers' MRR when a little of the score in bits is added to `hum`'s."""
     songs, queries = hums("tuning")
     songs = songs[:48] + songs[48::4]  # the corpus's songs, and a quarter of the other tunes
-    indexes = [ms.Index(songs, name) for name in ("hum", "probabilistic")]
+    indexes = [ms.Index(songs, name) for name in (ms.method("hum", odds=0), "probabilistic")]
     ranks = {weight: [] for weight in (0, 0.001, 0.002, 0.005, 0.01, 0.02)}
     for query in queries:
         frames, bits = (index.scores(query.melody) for index in indexes)

@@ -74,6 +74,15 @@ def test_the_integer_kernel_agrees_with_plain_floats(id):
     assert cost == pytest.approx(plain_cost(track, tune, 6.8), rel=0.06, abs=1.5)
 
 
+def test_a_close_tune_gains_a_share_of_its_log_odds():
+    track = hummed("oh-susanna")
+    both, frames, odds = (
+        ms.Index(SONGS, method).scores(track) for method in ("hum", ms.method("hum", odds=0), "hmm")
+    )
+    assert both - frames == pytest.approx(0.01 * odds.clip(min=0) * (frames > -0.5))
+    assert (both > frames)[SONGS.position("oh-susanna")] and (both == frames).any()
+
+
 def test_only_a_tunes_own_intervals_and_rhythm_matter():
     track = hummed("oh-susanna")
     changed = [ms.Melody(t.pitches + 7, t.durations / 9, t.onsets * 4) for t in SONGS[::-1]]
@@ -135,7 +144,6 @@ def test_real_hums_are_found_as_the_lessons_say(real_data):
     said = {row[0]: row[1] for row in stored("warping_on_hums")["results"].rows}
     warped, hummed = ms.sweep(songs, ["dtw", "hum"], hums)
     assert [warped.mrr, hummed.mrr] == pytest.approx([said["dtw"], said["hum"]], abs=0.001)
-    assert stored("hum_parts_on_hums")["results"].rows[0][1] == said["hum"]
     assert hummed.mrr >= 0.95 and hummed.top(10) >= 0.975
 
 

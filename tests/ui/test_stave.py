@@ -145,3 +145,8 @@ def test_the_tunes_stave_opens_where_the_query_matched(name):
     stave = ui.Stepper(tune[200:212].transposed(2), tune, name, None).detail.staves[1]
     marked = {note for note, _ in stave.marks}
     assert set(range(202, 210)) <= marked <= set(range(199, 213))
+
+
+@pytest.mark.parametrize("notes", [7, 10, 14, 18])
+def test_a_fragments_last_note_is_not_taken_for_its_key(notes):
+    assert str(find_key(ms.load_collection("songbook")["twinkle"].pitches[:notes])) == "C major"

@@ -29,6 +29,7 @@ GAP_WEIGHT = 0.3  # of a silent frame
 FREE = 0.3  # semitones that a voice may be off for nothing
 MISSED_ONSET = 0.5  # the tune has a new note, but the voice shows no sign of one
 INSIDE_A_NOTE = 5.5  # for starting there
+CLOSE = 0.5  # a tune that costs less than this for each frame also has its notes compared
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -93,7 +94,7 @@ class Hum(Method):
         "late": Option(
             3.5, "Late start", "cost of not starting at the opening", (0, 8, 0.5), basic=True
         ),
-        "odds": Option(0, "Odds", "the weight of hmm's log odds: slower, surer", (0, 0.02, 0.005)),
+        "odds": Option(0.01, "Odds", "weight of hmm's log odds, for close tunes", (0, 0.02, 0.005)),
     }
 
     def __init__(self, **options: Any) -> None:
@@ -105,7 +106,7 @@ class Hum(Method):
             number(k, self.options[k], 0, 30) for k in ("warp", "onset", "late")
         )
         self.odds = number("odds", self.options["odds"], 0, 1)
-        self.hmm = Hmm() if self.odds else None
+        self.hmm = Hmm()
         pitches = np.round(np.array([FREE, FREE + cap]) * SEMITONE).astype(np.int16)
         costs = np.round(np.array([warp, late + INSIDE_A_NOTE, late, 0]) * COST).astype(np.int16)
         self.prices = Prices(pitches[0], pitches[1], costs[0], (costs[1], costs[2], costs[3]))
@@ -118,22 +119,22 @@ class Hum(Method):
             super().check(PitchTrack(used, RATE, f"the first {MOST_FRAMES / RATE:.0f} seconds"))
 
     def prepare(self, collection: Collection) -> list[Lanes]:
-        """The tunes' frames at each tempo, and last, if they are needed, their notes."""
-        notes = [self.hmm.prepare(collection)] if self.hmm else []
-        return collection.remember(_at_each_tempo, TEMPI) + notes
+        """The tunes' frames at each tempo, and last, their notes."""
+        return [*collection.remember(_at_each_tempo, TEMPI), self.hmm.prepare(collection)]
 
     def scores(self, query: Sung, prepared: list[Lanes], threads: int) -> np.ndarray:
         """Minus the cost for each frame of the hum, so that long and short hums compare."""
         hum = self._frames(query)
         costs = self._costs(hum, prepared[: len(self.tempi)], threads) / COST / max(len(hum), 1)
-        return self._bonus(self.hmm.scores(query, prepared[-1], threads) if self.hmm else 0) - costs
+        return self._bonus(query, prepared[-1], costs, threads) - costs
 
     def align(self, query: Sung, tune: Melody, prepared: Any = None) -> Following:
         hum, versions = (
             self._frames(query),
             _at_each_tempo(Notes.of(as_melody("tune", tune)), self.tempi),
         )
-        best = int(np.argmin([self._costs(hum, [lanes], 1) for lanes in versions]))
+        costs = np.array([self._costs(hum, [lanes], 1) for lanes in versions])
+        best, notes = int(costs.argmin()), self.hmm.prepare(Collection([tune]))
         codes = versions[best].symbols[0, :, 0]
         require_room(len(hum), len(codes))
         H, keys = following.follow(hum, versions[best], self.prices)
@@ -148,7 +149,7 @@ class Hum(Method):
             onsets=np.minimum(codes & 3, 1),
             prices=self.prices,
             tempo=self.tempi[best],
-            bonus=float(self._bonus(self.hmm.align(query, tune).score if self.hmm else 0)),
+            bonus=self._bonus(query, notes, costs[best] / COST / max(len(hum), 1), 1).item(),
         )
 
     def elements(self, query: Sung, tune: Melody, alignment: Following) -> list[Elements]:
@@ -161,9 +162,12 @@ class Hum(Method):
             Elements(along, 0, [f"{pitch:.4g}" for pitch in along.pitches], frames=True),
         ]
 
-    def _bonus(self, log_odds: Any) -> Any:
-        """Where no notes were found, the frames decide alone."""
-        return self.odds * np.nan_to_num(log_odds, neginf=0)
+    def _bonus(self, query: Sung, notes: Lanes, costs: np.ndarray, threads: int) -> np.ndarray:
+        """What a close tune gains if the hidden Markov model finds it likelier than chance."""
+        close = costs < CLOSE
+        if not (self.odds and close.any()):
+            return np.zeros(len(costs))
+        return self.odds * self.hmm.scores(query, notes.only(close), threads).clip(min=0)
 
     def _costs(self, hum: np.ndarray, versions: list[Lanes], threads: int) -> np.ndarray:
         costs = np.full(versions[0].size, np.inf)

@@ -8,7 +8,8 @@ import numpy as np
 MAJOR = (19, 0.2, 13, 0.2, 19, 10, 0.6, 19, 0.2, 9, 0.6, 6)
 MINOR = (19, 0.3, 13, 19, 0.3, 13, 0.3, 19, 4, 1.5, 6, 3)
 ENDING = 4  # the log of how much likelier a key is if the tune ends on its key note
-EACH_SIGN = 0.25  # and of how much less likely for each sharp or flat
+WHOLE_TUNE = 20  # notes; fewer are taken for a fragment, which may end anywhere
+EACH_SIGN = 0.25  # the log of how much less likely a key is for each sharp or flat
 EVIDENCE = 30  # notes' worth at most, since a long tune repeats itself
 
 
@@ -55,10 +56,11 @@ def find_key(pitches: np.ndarray) -> Key:
     D minor
     """
     counts = np.bincount(pitches % 12, minlength=12) * min(1, EVIDENCE / len(pitches))
+    ending = ENDING if len(pitches) >= WHOLE_TUNE else 1
 
     def likelihood(key: Key) -> float:
         tonic, shares = (7 * key.sharps + 9 * key.minor) % 12, MINOR if key.minor else MAJOR
         notes = counts @ np.log(np.roll(shares, tonic) / sum(shares))
-        return notes + ENDING * (pitches[-1] % 12 == tonic) - EACH_SIGN * abs(key.sharps)
+        return notes + ending * (pitches[-1] % 12 == tonic) - EACH_SIGN * abs(key.sharps)
 
     return max((Key(n, minor) for minor in (False, True) for n in range(-6, 7)), key=likelihood)
