@@ -79,6 +79,11 @@ EXERCISES = [
             "The notes' probabilities multiply, so their logarithms add.",
         ],
         [
+            Slip(
+                "sum(math.log2(p / q) for p, q in zip(if_right, by_chance, strict=True))",
+                "math.log2(sum(p / q for p, q in zip(if_right, by_chance, strict=True)))",
+                "Take each note's logarithm first, and then add.",
+            ),
             Slip("log2", "log", "Bits are logarithms to base 2: use math.log2."),
             Slip("p / q", "q / p", "Evidence for the tune is positive: if_right goes on top."),
             Slip("p / q", "p", "Divide by the chance of hearing that note anyway."),

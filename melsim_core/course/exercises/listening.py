@@ -85,6 +85,7 @@ EXERCISES = [
         [
             Slip("round(", "int(", "A pitch of 59.8 is nearest to 60: use round, not int."),
             Slip("+= ", "= ", "Octaves share a place, so add to what is there: use +=."),
+            Slip("round(", "(", "A place in a list must be a whole number: round the pitch."),
             Slip("+= strengths[k]", "+= 1", "Add each pitch's strength, not 1."),
         ],
     ),
@@ -106,6 +107,11 @@ EXERCISES = [
                 "math.hypot(*a) * math.hypot(*b)",
                 "sum(a) * sum(b)",
                 "A length is the square root of the sum of the squares.",
+            ),
+            Slip(
+                "math.hypot(*a) * math.hypot(*b)",
+                "len(a) * len(b)",
+                "A vector's length is not len(a), but the square root of the sum of its squares.",
             ),
         ],
     ),
@@ -131,6 +137,16 @@ EXERCISES = [
         ],
         [
             Slip("0 < t2", "0 <= t2", "The second peak must come later than the first."),
+            Slip(
+                "0 < t2 - t1",
+                "(t1, f1) < (t2, f2) and t2 - t1",
+                "The next peak in the list may be at the same time. Pair only later ones.",
+            ),
+            Slip(
+                ".setdefault((f1, f2, t2 - t1), []).append(t1)",
+                "[f1, f2, t2 - t1] = [t1]",
+                "A hash may occur again. Append to its list, so that the earlier times stay.",
+            ),
             Slip("<= reach", "< reach", "A gap of exactly reach counts too."),
             Slip("f2, t2 - t1)", "f2, t2)", "The hash holds the gap, so that it fits anywhere."),
             Slip("append(t1)", "append(t2)", "Keep the time of the first peak, not the second."),
@@ -147,6 +163,11 @@ EXERCISES = [
             Slip("there - here", "here - there", "The sign is turned: recording minus clip."),
             Slip("there - here", "there", "Take off the time in the clip, or no two will agree."),
             Slip(".get(key, [])", "[key]", "The recording may lack a hash: use .get(key, [])."),
+            Slip(
+                "max(offsets, key=offsets.count)",
+                "max(map(offsets.count, offsets))",
+                "That is the number of votes. Return the offset that got them.",
+            ),
             Slip(", key=offsets.count", "", "That is the largest offset. Take the commonest."),
         ],
     ),

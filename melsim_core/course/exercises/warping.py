@@ -78,6 +78,11 @@ EXERCISES = [
         ],
         [
             Slip(
+                "distance + min(D",
+                "min(distance + D",
+                "Every move pays the distance, not just the diagonal: each one pairs two frames.",
+            ),
+            Slip(
                 "[math.inf]", "[0]", "The borders must be infinite: at 0, skipping a start is free."
             ),
             Slip("= abs(", "= (", "A distance is never negative: use abs."),
