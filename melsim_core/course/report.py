@@ -7,6 +7,7 @@ from typing import Any
 from melsim_core.course.trial import Endless, Outcome, failing_line, same
 
 ADVICE: dict[type[BaseException], str] = {
+    StopIteration: "next() found nothing. Can its condition be false for every item?",
     IndexError: "An index is off by one. A list of n items runs from 0 to n - 1, and may be empty.",
     RecursionError: "The recursion never reaches its base case.",
     ZeroDivisionError: "Something that you divide by is 0 in this case. Should it be?",

@@ -8,7 +8,8 @@ import numpy as np
 MAJOR = (19, 0.2, 13, 0.2, 19, 10, 0.6, 19, 0.2, 9, 0.6, 6)
 MINOR = (19, 0.3, 13, 19, 0.3, 13, 0.3, 19, 4, 1.5, 6, 3)
 ENDING = 4  # the log of how much likelier a key is if the tune ends on its key note
-WHOLE_TUNE = 20  # notes; fewer are taken for a fragment, which may end anywhere
+OPENING = 0.75  # or if it is a fragment, which may end anywhere, and starts on that note
+WHOLE_TUNE = 20  # notes; fewer are taken for a fragment
 EACH_SIGN = 0.25  # the log of how much less likely a key is for each sharp or flat
 EVIDENCE = 30  # notes' worth at most, since a long tune repeats itself
 
@@ -56,11 +57,11 @@ def find_key(pitches: np.ndarray) -> Key:
     D minor
     """
     counts = np.bincount(pitches % 12, minlength=12) * min(1, EVIDENCE / len(pitches))
-    ending = ENDING if len(pitches) >= WHOLE_TUNE else 1
+    weight, hint = (ENDING, pitches[-1]) if len(pitches) >= WHOLE_TUNE else (OPENING, pitches[0])
 
     def likelihood(key: Key) -> float:
         tonic, shares = (7 * key.sharps + 9 * key.minor) % 12, MINOR if key.minor else MAJOR
         notes = counts @ np.log(np.roll(shares, tonic) / sum(shares))
-        return notes + ending * (pitches[-1] % 12 == tonic) - EACH_SIGN * abs(key.sharps)
+        return notes + weight * (hint % 12 == tonic) - EACH_SIGN * abs(key.sharps)
 
     return max((Key(n, minor) for minor in (False, True) for n in range(-6, 7)), key=likelihood)
