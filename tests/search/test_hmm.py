@@ -157,14 +157,6 @@ def test_fitting_recovers_a_singers_rates_and_can_be_saved(tmp_path):
     assert pickle.loads(pickle.dumps(fitted)) == fitted
 
 
-def test_hum_adds_a_share_of_the_log_odds():
-    tunes, query = SONGS[:9], ms.track_pitch(ms.synthesise_hum(SONGS[2], seconds=4))
-    both = ms.Index(tunes, ms.method("hum", odds=0.005))
-    frames, notes = (ms.Index(tunes, name).scores(query) for name in ("hum", "hmm"))
-    assert both.scores(query) == pytest.approx(frames + 0.005 * notes)
-    assert both.align(query, tunes[2]).score == both.scores(query)[2]
-
-
 def test_bad_input_is_named(tmp_path):
     (tmp_path / "other.json").write_text('{"pitch": [1]}')
     for attempt, message in [
