@@ -122,10 +122,15 @@ class Melody:
     def __getitem__(self, notes: slice) -> "Melody":
         if not isinstance(notes, slice):
             raise TypeError("Slice a melody, as in tune[2:6], or index its .pitches.")
-        timing = {"onsets": self.onsets} | self.optional_columns
-        forwards = (notes.step or 1) > 0  # backwards, rests, metre and phrases are lost
-        kept = {name: column[notes] if forwards else None for name, column in timing.items()}
-        return self.replace(pitches=self.pitches[notes], durations=self.durations[notes], **kept)
+        if (notes.step or 1) < 0:  # backwards, rests, metre and phrases are lost
+            timing = dict.fromkeys(["onsets", *OPTIONAL_COLUMNS])
+            return self.replace(
+                pitches=self.pitches[notes], durations=self.durations[notes], **timing
+            )
+        fields = vars(self).items()
+        return Melody.trusted(
+            **{k: v[notes] if isinstance(v, np.ndarray) else v for k, v in fields}
+        )
 
     def _notes(self) -> tuple[tuple[float, ...], ...]:
         return tuple(self.pitches), tuple(self.onsets), tuple(self.durations)
