@@ -135,14 +135,17 @@ class Shortlist(Chart):
         def job(cancel: Event) -> None:
             filtered = named("filtered", keep=keep, then=then)
             self.result, seconds = _timed(self.collection, filtered, self.queries, cancel)
-            if self.result.complete:
+            if not cancel.is_set():
                 self._show(then, seconds)
             if then not in self._whole:
                 whole = _timed(self.collection, named(then), self.queries, cancel)
                 if whole[0].complete:
                     self._whole[then] = whole
+                if not cancel.is_set():
                     self._show(then, seconds)
 
+        self._worker.stop()
+        self.chart.data = {"ranges": [], "line": 1} | self.chart.data | {"caption": "Searching…"}
         self._worker.start(job)
 
     def _show(self, then: str, seconds: float) -> None:

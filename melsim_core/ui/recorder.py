@@ -156,7 +156,7 @@ class Recorder(Panel):
 
     def _synthesise(self, id: str) -> None:
         if id:
-            with self.message.catching():
+            with self.message.catching(), self.ranking.searching():
                 tune = self.index.collection[id]
                 self.listen(synthesise_hum(tune, seconds=self.seconds), "a synthetic hum", id)
 

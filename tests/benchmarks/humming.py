@@ -29,14 +29,16 @@ def timed(function, *arguments):
 def row(name, songs, queries, method="hum"):
     index = ms.Index(songs, method)
     result = ms.evaluate(index, queries)
-    each = round(median(timed(index.scores, query.melody) for query in queries[::10]))
-    return [name, len(queries), result.mrr, *result.interval(), result.top(3), result.top(10), each]
+    return [name, len(queries), result.mrr, *result.interval(), result.top(3), result.top(10)]
 
 
 def main(singers):
     songs, recordings = hums(singers, recordings=True)
     paths = sorted((data() / "mir-qbsh").glob("waveFile/*/*/*.wav"))
     paths = [p for p in paths if (int(p.parent.name[-2:]) % 4 == 1) == (singers == "tuning")]
+    index = ms.Index(ms.load_collection(), "hum")
+    waits = [timed(lambda p: index.search(ms.read_pitch_track(p)), path) for path in paths[:20]]
+    print(f"From a recording to its ranking in the default collection: {median(waits):.0f} ms")
     labels = [ms.Query(ms.read_pitch_track(path.with_suffix(".pv")), path.stem) for path in paths]
     familiar = [
         ms.Query(q.melody, SONGBOOK[q.answers[0]]) for q in recordings if q.answers[0] in SONGBOOK
@@ -47,10 +49,7 @@ def main(singers):
         row("their pitch files", songs, labels),
         row("songbook recordings, default collection", ms.load_collection(), familiar),
     ]
-    print(ms.Table(["hum on", "queries", "MRR", "from", "to", "top-3", "top-10", "ms"], rows))
-    index = ms.Index(ms.load_collection(), "hum")
-    waits = [timed(lambda p: index.search(ms.read_pitch_track(p)), path) for path in paths[:20]]
-    print(f"From a recording to its ranking in the default collection: {median(waits):.0f} ms")
+    print(ms.Table(["hum on", "queries", "MRR", "from", "to", "top-3", "top-10"], rows))
 
 
 if __name__ == "__main__":
