@@ -145,7 +145,8 @@ class Shortlist(Chart):
                     self._show(then, seconds)
 
         self._worker.stop()
-        self.chart.data = {"ranges": [], "line": 1} | self.chart.data | {"caption": "Searching…"}
+        searching = {"caption": f"Searching with {then}, on shortlists of {keep:,}…"}
+        self.chart.data = {"ranges": [], "line": 1} | self.chart.data | searching
         self._worker.start(job)
 
     def _show(self, then: str, seconds: float) -> None:
