@@ -8,14 +8,13 @@ import numpy as np
 from numpy.polynomial.polynomial import polyval
 
 from melsim_core.errors import InputError
-from melsim_core.io.load import load_collection
 from melsim_core.match.curves import along, areas, parabola_slopes, spline_points, spline_slopes
 from melsim_core.melody import Melody
 from melsim_core.search.index import Index
 from melsim_core.search.method import method
 from melsim_core.ui.base import Panel, View, Wiring, button, row, script, stylesheet
 from melsim_core.ui.cells import Cell, TableView
-from melsim_core.ui.fields import as_tune
+from melsim_core.ui.fields import as_tune, or_default
 from melsim_core.ui.plots import Picture, heading
 from melsim_core.ui.theme import COLOURS
 
@@ -47,7 +46,7 @@ class Curves(Panel):
         collection: Iterable[Melody] | None = None,
     ) -> None:
         self._first = {"query": _four(as_tune(query)), "tune": _four(as_tune(tune))}
-        self._counts = Index(load_collection() if collection is None else collection, "domain")
+        self._counts = Index(or_default(collection), "domain")
         self._wiring, self.view, self.table = Wiring(), CurvesView(), TableView()
         self.kind = self._wiring.watch(widgets.ToggleButtons(options=KINDS), lambda _: self._show())
         self.view.on("move", self.move)

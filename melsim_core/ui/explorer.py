@@ -9,10 +9,9 @@ from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
+from matplotlib.axes import Axes
 
-from melsim_core.collection import as_collection
 from melsim_core.errors import InputError
-from melsim_core.io.load import load_collection
 from melsim_core.melody import Melody
 from melsim_core.search.evaluation import Evaluation, Query, as_queries, evaluate
 from melsim_core.search.index import Hit, Index
@@ -24,7 +23,7 @@ from melsim_core.track import Sung
 from melsim_core.ui.base import Panel, button, row
 from melsim_core.ui.controls import MethodControls, Sliders
 from melsim_core.ui.detail import Detail, Notice
-from melsim_core.ui.fields import MelodyField, as_query, songs_to_offer
+from melsim_core.ui.fields import MelodyField, as_query, or_default, songs_to_offer
 from melsim_core.ui.plots import Picture, draw_text, heading
 from melsim_core.ui.results import RankingView, ScoreView
 from melsim_core.ui.worker import Worker
@@ -52,6 +51,7 @@ class Explorer(Panel):
     `offered` queries are listed by name, in place of songs for the singer.
     """
 
+    _widths = (1.0, 1.1)  # in the still picture: of the left side, and of the explanation
     pinned: Evaluation | None
     _pinning: tuple[Index, Sequence[Query]] | None  # what was pinned before its result was in
 
@@ -65,9 +65,7 @@ class Explorer(Panel):
         seed: int = 0,
         offered: Mapping[str, Query] | None = None,
     ) -> None:
-        self.collection = tunes = (
-            load_collection() if collection is None else as_collection(collection)
-        )
+        self.collection = tunes = or_default(collection)
         self._given = as_queries(queries) if isinstance(queries, Iterable) else queries
         self._first = named(method), singer or Singer(), query
         self._seed, self._queries = seed, lru_cache(maxsize=2)(self._query_set)
@@ -256,12 +254,15 @@ class Explorer(Panel):
     def picture(self) -> Picture:
         self._worker.wait(self.patience)
         picture = Picture(9, 3.4)
-        axes = picture.subplot_mosaic("ab;cc", height_ratios=[9, 1], width_ratios=[1, 1.1])
-        draw_text(axes["a"], self.ranking.table())
+        axes = picture.subplot_mosaic("ab;cc", height_ratios=[9, 1], width_ratios=self._widths)
+        self._draw_left(axes["a"])
         self.explanation.draw(axes["b"])
         heading(axes["b"], self.explanation.title)
         draw_text(axes["c"], str(self._result or ""))
         return picture
+
+    def _draw_left(self, axes: Axes) -> None:
+        draw_text(axes, self.ranking.table())
 
     def __repr__(self) -> str:
         return f"{self.method}\n{self.ranking.table()}\n{self._result or ''}"

@@ -1,17 +1,22 @@
 """A field in which to type a melody, or to pick one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import takewhile
 
 import ipywidgets as widgets
 
-from melsim_core.collection import Collection
+from melsim_core.collection import Collection, as_collection
 from melsim_core.io.load import load_collection
 from melsim_core.io.typed import format_melody, parse_melody
 from melsim_core.melody import Melody
 from melsim_core.track import PitchTrack, Sung, as_notes, as_sung
 from melsim_core.ui.base import Message, Wiring, row
 from melsim_core.ui.controls import dropdown
+
+
+def or_default(collection: Iterable[Melody] | None) -> Collection:
+    """The collection that a widget was given, or else the default one."""
+    return load_collection() if collection is None else as_collection(collection)
 
 
 def songs_to_offer(tunes: Collection) -> dict[str, str]:

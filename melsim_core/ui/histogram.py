@@ -21,7 +21,7 @@ from melsim_core.track import Sung
 from melsim_core.ui.base import View, Wiring, button, row, script, stylesheet
 from melsim_core.ui.controls import dropdown
 from melsim_core.ui.explorer import Explorer
-from melsim_core.ui.plots import Picture, draw_text, heading
+from melsim_core.ui.plots import heading
 from melsim_core.ui.theme import COLOURS
 
 EXAMPLES = 50  # simulated queries to count again
@@ -69,6 +69,8 @@ class Histogram(Explorer):
     """
 
     _counted: Mistakes  # before any reshaping: it sets the charts' scales
+
+    _widths = (1.3, 1.0)
 
     def __init__(
         self,
@@ -161,15 +163,8 @@ class Histogram(Explorer):
             "most": max(getattr(self._counted, chart.field).sum(), 10),
         }
 
-    def picture(self) -> Picture:
-        self._worker.wait(self.patience)
-        picture = Picture(9, 3.4)
-        axes = picture.subplot_mosaic("ab;cc", height_ratios=[9, 1], width_ratios=[1.3, 1])
-        _draw_bars(axes["a"], self.bars.data)
-        self.explanation.draw(axes["b"])
-        heading(axes["b"], self.explanation.title)
-        draw_text(axes["c"], str(self._result or ""))
-        return picture
+    def _draw_left(self, axes: Axes) -> None:
+        _draw_bars(axes, self.bars.data)
 
     def __repr__(self) -> str:
         return f"<Histogram of {self.chart.value.lower()}: {self.counts.sum():,.0f} notes>"

@@ -7,8 +7,7 @@ from threading import Event
 
 import numpy as np
 
-from melsim_core.collection import Collection, as_collection
-from melsim_core.io.load import load_collection
+from melsim_core.collection import Collection
 from melsim_core.melody import Melody
 from melsim_core.search.evaluation import Evaluation, Query, as_queries, evaluate
 from melsim_core.search.index import Index
@@ -19,7 +18,7 @@ from melsim_core.ui.base import Message, Panel, button, row
 from melsim_core.ui.cells import Line, LinesView, Range
 from melsim_core.ui.controls import MethodControls, Sliders, dropdown
 from melsim_core.ui.evidence import Explanation
-from melsim_core.ui.fields import songs_to_offer
+from melsim_core.ui.fields import or_default, songs_to_offer
 from melsim_core.ui.measuring import Chart
 from melsim_core.ui.plots import Picture, draw_text
 from melsim_core.ui.results import RankingView
@@ -36,7 +35,7 @@ class NGrams(Panel):
     def __init__(
         self, collection: Iterable[Melody] | None = None, method: Method | str = "tfidf"
     ) -> None:
-        self.collection, self._first = _tunes(collection), named(method)
+        self.collection, self._first = or_default(collection), named(method)
         self._mrr: dict[tuple[Method, float], float] = {}
         self._queries = cache(
             lambda errors: Singer().scaled(errors).queries(self.collection, QUERIES, kinds="good")
@@ -122,7 +121,7 @@ class Shortlist(Chart):
     def __init__(
         self, collection: Iterable[Melody] | None = None, queries: Iterable[Query] | None = None
     ) -> None:
-        self.collection, self.message = _tunes(collection), Message()
+        self.collection, self.message = or_default(collection), Message()
         given = Singer().queries(self.collection, 40) if queries is None else queries
         self.queries, self._worker = as_queries(given), Worker(self.message)
         self._whole: dict[str, tuple[Evaluation, float]] = {}
@@ -166,10 +165,6 @@ class Shortlist(Chart):
     def picture(self) -> Picture:
         self._worker.wait()
         return super().picture()
-
-
-def _tunes(collection: Iterable[Melody] | None) -> Collection:
-    return load_collection() if collection is None else as_collection(collection)
 
 
 def _timed(

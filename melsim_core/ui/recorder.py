@@ -11,10 +11,8 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from melsim_core.collection import as_collection
 from melsim_core.errors import InputError, number
 from melsim_core.io.audio import wav_bytes
-from melsim_core.io.load import load_collection
 from melsim_core.melody import Melody
 from melsim_core.search.evidence import Evidence
 from melsim_core.search.index import Index
@@ -25,7 +23,7 @@ from melsim_core.transcription import BEATS_A_SECOND
 from melsim_core.ui.base import Message, Panel, Wiring, button, row, script, stylesheet
 from melsim_core.ui.controls import dropdown
 from melsim_core.ui.detail import Detail, shared
-from melsim_core.ui.fields import songs_to_offer
+from melsim_core.ui.fields import or_default, songs_to_offer
 from melsim_core.ui.plots import Picture, draw_hum, draw_text
 from melsim_core.ui.recordings import MicrophoneView, SoundView
 from melsim_core.ui.results import HEARD, RankingView
@@ -70,7 +68,7 @@ class Recorder(Panel):
         song: str = "",
         seconds: float = 8,
     ) -> None:
-        tunes = load_collection() if collection is None else as_collection(collection)
+        tunes = or_default(collection)
         self.index, self.seconds = Index(tunes, method), number("seconds", seconds, 1, MOST_SECONDS)
         self._first, self._wiring, self.message = song or tunes.ids[0], Wiring(), Message()
         self.microphone, self.stages = (

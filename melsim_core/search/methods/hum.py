@@ -125,7 +125,7 @@ class Hum(Method):
     def scores(self, query: Sung, prepared: list[Lanes], threads: int) -> np.ndarray:
         """Minus the cost for each frame of the hum, so that long and short hums compare."""
         hum = self._frames(query)
-        costs = self._costs(hum, prepared[: len(self.tempi)], threads) / COST / max(len(hum), 1)
+        costs = self._costs(hum, prepared[: len(self.tempi)], threads)
         return self._bonus(query, prepared[-1], costs, threads) - costs
 
     def align(self, query: Sung, tune: Melody, prepared: Any = None) -> Following:
@@ -149,7 +149,7 @@ class Hum(Method):
             onsets=np.minimum(codes & 3, 1),
             prices=self.prices,
             tempo=self.tempi[best],
-            bonus=self._bonus(query, notes, costs[best] / COST / max(len(hum), 1), 1).item(),
+            bonus=self._bonus(query, notes, costs[best], 1).item(),
         )
 
     def elements(self, query: Sung, tune: Melody, alignment: Following) -> list[Elements]:
@@ -170,12 +170,13 @@ class Hum(Method):
         return self.odds * self.hmm.scores(query, notes.only(close), threads).clip(min=0)
 
     def _costs(self, hum: np.ndarray, versions: list[Lanes], threads: int) -> np.ndarray:
+        """Each tune's least cost at any of these tempi, for each frame of the hum."""
         costs = np.full(versions[0].size, np.inf)
         for lanes in versions if len(hum) else ():
             scan_in_parts(
                 lambda part: following.scan(hum, part, self.prices, costs), lanes, len(hum), threads
             )
-        return costs
+        return costs / COST / max(len(hum), 1)
 
     def _frames(self, query: Sung) -> np.ndarray:
         """A row for each frame, with the columns that `following` names."""
