@@ -19,7 +19,7 @@ from melsim_core.ui.theme import HEAT
 
 END = -1  # the step at which the matrix is full and the path traced
 MOST_PATHS = 20
-MOST_PATH_CELLS = 600  # in all the tied paths that are sent, or a long tune would be slow to show
+MOST_PATH_CELLS = 3000  # in all the tied paths that are sent, or a long tune would be slow to show
 HEAT_PIXELS = (160, 400)
 
 
