@@ -128,9 +128,7 @@ class Melody:
                 pitches=self.pitches[notes], durations=self.durations[notes], **timing
             )
         fields = vars(self).items()
-        return Melody.trusted(
-            **{k: v[notes] if isinstance(v, np.ndarray) else v for k, v in fields}
-        )
+        return self.trusted(**{k: v[notes] if isinstance(v, np.ndarray) else v for k, v in fields})
 
     def _notes(self) -> tuple[tuple[float, ...], ...]:
         return tuple(self.pitches), tuple(self.onsets), tuple(self.durations)
