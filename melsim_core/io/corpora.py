@@ -37,7 +37,7 @@ TUNE = re.compile(r"(?m)^X:.*(?:\n.*\S.*)*")  # from its X: line to the next emp
 DOS_LETTERS = {code: bytes([code]).decode("cp437") for code in range(0x80, 0xA0)}
 # Some of Ryan's tunes came by email, and still have its quoted-printable codes.
 EMAIL_REMNANTS = {"=\n": "", "=20": " ", "=3D": "="}
-
+MISPRINTS = {"K:Bn": "K:Bm"}  # O'Neill's "Galway Tom", which abc2midi would play in B major
 
 READERS = "abc abc2midi abc_file bars corpora kern midi musicxml parts smf staves voices"
 PIECE_SUFFIXES = (".mxl", ".xml", ".musicxml", ".krn", ".abc")
@@ -87,8 +87,8 @@ def corpus_texts(name: str) -> list[tuple[str, str]]:
 
 
 def _mended(text: str) -> str:
-    for remnant, meant in EMAIL_REMNANTS.items():
-        text = text.replace(remnant, meant)
+    for written, meant in (EMAIL_REMNANTS | MISPRINTS).items():
+        text = text.replace(written, meant)
     return text.translate(DOS_LETTERS)
 
 

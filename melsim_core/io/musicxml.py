@@ -55,6 +55,9 @@ def _parsed(root: xml.Element, name: str) -> list[Any]:
 
     if root.tag != "score-partwise":
         raise InputError(f"{name} holds <{root.tag}>, not a partwise score. Export it as MusicXML.")
+    for gap in root.iter("forward"):  # music21 would lose the time of one that ends its bar
+        gap.tag = "note"
+        gap.insert(0, xml.Element("rest"))
     for note in root.iter("note"):
         if float(note.findtext("duration") or -1) < 0 and note.find("grace") is None:
             raise ValueError("a note has no <duration>")

@@ -11,6 +11,7 @@ import pytest
 import melsim_core as ms
 from melsim_core.bundled import DATA
 from melsim_core.io import cache, corpora
+from melsim_core.io.abc_file import typing_fault
 
 BOOK = tomllib.loads((DATA / "songbook.toml").read_text(encoding="utf-8"))["tune"]
 
@@ -23,6 +24,13 @@ def test_every_tune_is_read_or_counted(name, written):
     assert len(tunes) + len(tunes.skipped) == written
     assert len(tunes.skipped) < 10
     assert all(tunes.titles) and all(tunes.origins)
+
+
+def test_no_corpus_has_a_mistyped_key():
+    for name in "oneills", "ryans", "airds":
+        assert not [id for id, text in corpora.corpus_texts(name) if "K:" in typing_fault(text)[:2]]
+    galway_tom = ms.load_collection("oneills")["oneills/0732-0758_mh/745"]
+    assert ms.format_melody(galway_tom[:3]) == "D5:0.5 E5:0.5 F#5:0.5"
 
 
 def test_the_default_and_all():

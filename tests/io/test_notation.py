@@ -161,6 +161,14 @@ def test_compressed_musicxml(tmp_path):
     assert ms.format_melody(ms.read_melody(tmp_path / "a.mxl")) == AIR
 
 
+def test_time_that_is_passed_over_is_a_rest():
+    gap, c, d = "<forward><duration>3</duration></forward>", note("C4", 3), note("D4", 3)
+    bars = c + d + gap, gap + c + gap, c + gap + d
+    assert read(musicxml(*bars), "a.xml") == "C4 D4 r:2 C4 r C4 r D4"
+    under = "<backup><duration>9</duration></backup>" + gap + note("C3", 3) + gap
+    assert read(musicxml(c + d + c + under, d), "a.xml") == "C4 D4 C4 D4"
+
+
 def test_musicxml_sounds_as_it_is_played():
     clarinet = "<transpose><diatonic>-1</diatonic><chromatic>-2</chromatic></transpose>"
     drawn = note("D4", 3, after='<notations><tied type="start"/></notations>') + note("D4", 3)
