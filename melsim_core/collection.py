@@ -53,6 +53,14 @@ class Notes(NamedTuple):
         arrays = {name: np.asarray(column) for name, column in columns.items()}
         return cls(offsets=np.asarray(offsets, np.int64), **arrays)
 
+    def take(self, positions: np.ndarray) -> "Notes":
+        """The melodies at these positions, in this order."""
+        firsts = self.offsets[positions]
+        lengths = self.offsets[positions + 1] - firsts
+        offsets = np.append(0, lengths.cumsum())
+        kept = np.arange(offsets[-1]) + np.repeat(firsts - offsets[:-1], lengths)
+        return Notes(offsets=offsets, **{name: each[kept] for name, each in self.columns.items()})
+
     def batches(self, size: int = 10_000) -> Iterator["Notes"]:
         """Views of `size` melodies at a time, for work whose scratch arrays should stay small."""
         for first in range(0, max(len(self.offsets) - 1, 1), size):
@@ -168,14 +176,8 @@ class Collection(Sequence[Melody]):
     def take(self, positions: Sequence[int] | np.ndarray) -> "Collection":
         """The tunes at these positions, in this order."""
         chosen = np.arange(len(self))[np.array(positions, dtype=np.int64)]
-        lengths = self.lengths[chosen]
-        offsets = np.concatenate([[0], lengths.cumsum()])
-        kept = np.arange(offsets[-1]) + np.repeat(
-            self.notes.offsets[chosen] - offsets[:-1], lengths
-        )
-        columns = {name: column[kept] for name, column in self._columns.items()}
         labels = [(self.ids[k], self.titles[k], self.origins[k]) for k in positions]
-        return Collection.from_notes(Notes(offsets=offsets, **columns), labels)
+        return Collection.from_notes(self.notes.take(chosen), labels)
 
     @overload
     def __getitem__(self, key: int | str) -> Melody: ...

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count, takewhile
 from threading import Event
 
 import numpy as np
@@ -13,7 +14,7 @@ from melsim_core.errors import InputError
 from melsim_core.search.index import Index
 from melsim_core.search.measures import Rank, bootstrap, mrr, rank_of, reciprocal_rank, top_k
 from melsim_core.search.method import Method
-from melsim_core.search.threads import share
+from melsim_core.search.threads import share, until
 from melsim_core.track import PitchTrack, Sung, as_sung
 
 REPORT_EVERY = 0.1  # seconds
@@ -105,13 +106,14 @@ def evaluate(
     def work(thread: int) -> None:
         while not cancel.is_set() and (k := next(waiting, None)) is not None:
             used = index.suiting(queries[k].melody)
-            scores = used.method.scores(queries[k].melody, used.prepared, threads=1)
-            ranks[k] = rank_of(scores, answers[k])
+            with until(cancel):
+                scores = used.method.scores(queries[k].melody, used.prepared, threads=1)
+                ranks[k] = rank_of(scores, answers[k])
             if time.monotonic() > deadline:
                 return
 
     def so_far() -> Evaluation:
-        done = tuple(ranks[k] for k in range(len(ranks)))
+        done = tuple(ranks[k] for k in takewhile(ranks.__contains__, count()))
         return Evaluation(index.method, queries[: len(done)], done, len(queries))
 
     while len(ranks) < len(queries) and not cancel.is_set():

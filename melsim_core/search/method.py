@@ -45,6 +45,7 @@ class Method(ABC):
     declared: ClassVar[Mapping[str, Option]]
     shorthands: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # a name that sets several options
     statistical: ClassVar[bool] = False  # whether a tune's score depends on the other tunes
+    slow: ClassVar[bool] = False  # whether the explorer should search in the background
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls):

@@ -1,7 +1,9 @@
 """Sharing work among the processor's cores. The compiled scans let go of Python's lock."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from threading import Event
 from typing import Any, TypeVar
 
@@ -14,6 +16,19 @@ T = TypeVar("T")
 CORES: int = numba.config.NUMBA_NUM_THREADS
 CELLS_PER_THREAD = 10_000_000  # less work than this is done before a new thread has started
 CELLS_AT_ONCE = 100_000_000  # compiled code notices no interrupt, so it comes back this often
+
+_CANCEL = ContextVar[Event]("cancel")
+
+
+@contextmanager
+def until(cancel: Event) -> Iterator[None]:
+    """Once `cancel` is set, a scan in this block stops part-way, and the block is left."""
+    before = _CANCEL.set(cancel)
+    try:
+        with suppress(CancelledError):
+            yield
+    finally:
+        _CANCEL.reset(before)
 
 
 def share(work: Callable[[int], object], parts: int) -> None:
@@ -37,8 +52,16 @@ def scan_in_parts(work: Callable[[Lanes], object], lanes: Lanes, rows: int, thre
     parts = threads * (cells // (threads * CELLS_AT_ONCE) + 1)
     shares = [lanes.share(part, parts) for part in range(parts)] if parts > 1 else [lanes]
     waiting = [each for each in shares if len(each.starts)]
+    cancel = _CANCEL.get(None)
+
+    def in_turn(thread: int) -> None:
+        for each in waiting[thread::threads]:
+            if not waiting or (cancel and cancel.is_set()):
+                raise CancelledError
+            work(each)
+
     try:
-        share(lambda thread: [work(each) for each in waiting[thread::threads] if waiting], threads)
+        share(in_turn, threads)
     finally:
         waiting.clear()  # after an interrupt, the other threads start nothing more
 

@@ -29,6 +29,7 @@ from melsim_core.ui.results import RankingView, ScoreView
 from melsim_core.ui.worker import Worker
 
 FIRST_TAKE = 3  # the seed of the opening query: a middling performance, which costs can help
+FEW_NOTES = 10_000  # any method searches a collection of this many at once
 SINGER = {
     "pitch": ("Wrong pitch", 0, 0.6, 0.01, "the chance that a note is off"),
     "modulation": ("Key slip", 0, 0.6, 0.01, "the chance that the key slips at a note"),
@@ -79,7 +80,7 @@ class Explorer(Panel):
             for name, (label, *rest) in SINGER.items()
         }
         self.singing = Sliders(self._set_singer, resettable=False, **rates)
-        self._worker = Worker(self.controls.message)
+        self._worker, self._searcher = (Worker(self.controls.message) for _ in range(2))
         self.ranking, self.scores = RankingView(), ScoreView()
         self.detail, self.notice = Detail(compact=True), Notice()
         self.explanation, self.view = self.detail.explanation, self.detail.explanation.matrix
@@ -141,6 +142,7 @@ class Explorer(Panel):
         """Load a method into the controls, and search with it."""
         self._set_method(named(method))
         self.controls.show(self.method)
+        self._searcher.wait()
 
     def pin(self) -> None:
         """Keep the current result, to see which queries rise and fall from here."""
@@ -160,6 +162,7 @@ class Explorer(Panel):
         """Go back to how the explorer opened."""
         method, self.singer, query = self._first
         self._worker.stop()
+        self._drop_search()
         self.pinned = self._pinning = None
         self.index = Index(self.collection, method)
         self.controls.show(method)
@@ -215,11 +218,29 @@ class Explorer(Panel):
             names = [name for name, offered in self._offered.items() if offered is query]
             self.field.show(query.melody, *(names if self._offered else query.answers)[:1])
 
+    def _drop_search(self) -> None:
+        self._searcher.stop()
+        self._searcher.wait()
+
     def _search(self, asked: Index, query: Query, chosen: int | None) -> None:
+        """Once something shows, a slow method searches in the background, and can be overtaken."""
+        method = suited(asked.method, query.melody)
+        method.check(query.melody)
+        self._drop_search()
+        slow = method.slow and len(self.collection.notes.pitches) > FEW_NOTES
+        if slow and self._scored and not self._is_scored(asked, query):
+            self.index, self.query, self._chosen = asked, query, chosen
+            self._searcher.start(lambda _: self._rank(asked, query, chosen))
+        else:
+            self._rank(asked, query, chosen)
+
+    def _is_scored(self, index: Index, query: Query) -> bool:
+        return bool(self._scored and self._scored[0] is index and self._scored[1] is query)
+
+    def _rank(self, asked: Index, query: Query, chosen: int | None) -> None:
         """Rank the tunes, and explain the chosen one: by default the right answer, or the best."""
         index = asked.suiting(query.melody)
-        index.method.check(query.melody)
-        if self._scored is None or self._scored[0] is not asked or self._scored[1] is not query:
+        if not (self._scored and self._is_scored(asked, query)):
             with self.ranking.searching():
                 self._scored = asked, query, index.scores(query.melody)
         scores, tunes = self._scored[2], self.collection
@@ -245,6 +266,7 @@ class Explorer(Panel):
             self.scores.show(result, self.pinned, self.collection)
 
         def job(cancel: Event) -> None:
+            self._searcher.wait()  # the ranking comes first
             if self._pinning and (done := evaluate(*self._pinning, cancel=cancel)).complete:
                 self.pinned, self._pinning = done, None
             evaluate(index, self._queries(singer), show, cancel)
@@ -252,6 +274,7 @@ class Explorer(Panel):
         self._worker.start(job)
 
     def picture(self) -> Picture:
+        self._searcher.wait()
         self._worker.wait(self.patience)
         picture = Picture(9, 3.4)
         axes = picture.subplot_mosaic("ab;cc", height_ratios=[9, 1], width_ratios=self._widths)
@@ -265,6 +288,7 @@ class Explorer(Panel):
         draw_text(axes, self.ranking.table())
 
     def __repr__(self) -> str:
+        self._searcher.wait()
         return f"{self.method}\n{self.ranking.table()}\n{self._result or ''}"
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from threading import Event
 
+from melsim_core.search.threads import until
 from melsim_core.ui.base import Message
 
 
@@ -31,6 +32,7 @@ class Worker:
     def _run(self, job: Callable[[Event], object], cancel: Event) -> None:
         try:
             if not cancel.is_set():
-                job(cancel)
+                with until(cancel):
+                    job(cancel)
         except Exception as fault:  # a thread's error would otherwise be seen by nobody
             self._message.say(str(fault))

@@ -83,6 +83,25 @@ def test_a_close_tune_gains_a_share_of_its_log_odds():
     assert (both > frames)[SONGS.position("oh-susanna")] and (both == frames).any()
 
 
+@pytest.mark.parametrize("id", ["oh-susanna", "sakura", "ode-to-joy"])
+def test_the_rough_pass_drops_only_poor_tunes_and_changes_no_score(id):
+    track, tunes = hummed(id, start=4), ms.load_collection()[:1000]
+    full = ms.Index(tunes, ms.method("hum", keep=None)).scores(track)
+    scores = ms.Index(tunes, "hum").scores(track)
+    kept = np.isfinite(scores)
+    assert np.isfinite(full).all() and 400 <= kept.sum() < 420
+    assert scores[kept].tolist() == full[kept].tolist()
+    assert kept[np.argsort(-full)[:10]].all()
+    assert ms.Index(tunes[::-1], "hum").scores(track)[::-1].tolist() == scores.tolist()
+
+
+def test_after_a_filter_the_rough_pass_chooses_among_what_is_left():
+    track, tunes = hummed("sakura"), ms.load_collection()[:300]
+    index, left = ms.Index(tunes, ms.method("hum", keep=20)), np.arange(300) % 2 == 1
+    scores = index.method.scores(track, index.method.only(index.prepared, left), 1)
+    assert scores[1::2].tolist() == ms.Index(tunes[1::2], index.method).scores(track).tolist()
+
+
 def test_only_a_tunes_own_intervals_and_rhythm_matter():
     track = hummed("oh-susanna")
     changed = [ms.Melody(t.pitches + 7, t.durations / 9, t.onsets * 4) for t in SONGS[::-1]]

@@ -90,6 +90,17 @@ def test_a_scan_in_many_parts_equals_one_in_a_single_part(monkeypatch, cores):
     assert index.scores(QUERIES[0].melody).tolist() == expected.tolist()
 
 
+def test_a_cancelled_scan_stops_part_way(monkeypatch):
+    monkeypatch.setattr(threads, "CELLS_AT_ONCE", 10_000)
+    lanes, cancel, parts = ms.Index(ms.load_collection("essen"), "hmm").prepared, Event(), []
+    with threads.until(cancel):
+        threads.scan_in_parts(lambda part: (parts.append(part), cancel.set()), lanes, 9, 1)
+        pytest.fail("the block went on")
+    assert len(parts) == 1
+    threads.scan_in_parts(parts.append, lanes, 9, 1)  # outside the block, nothing is cancelled
+    assert sum(len(part.starts) for part in parts[1:]) == len(lanes.starts)
+
+
 def test_notes_survive_joining_and_batching():
     tunes = [
         ms.Melody([60, 62]),

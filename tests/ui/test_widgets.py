@@ -1,6 +1,7 @@
 """Each control, moved from Python. The browser tests check what is drawn."""
 
 from dataclasses import replace
+from threading import Event
 
 import numpy as np
 import pytest
@@ -64,6 +65,28 @@ def test_the_ranking_is_busy_during_a_search_and_a_click_starts_none():
     assert not states and explorer.tune.id == explorer.collection.ids[5]
     explorer.singing.controls["pitch"].value = 0.5
     assert states == [True, False]
+
+
+def test_a_slow_search_gives_way_to_the_next_input(monkeypatch):
+    songs = ms.load_collection()[:300]
+    explorer, shown = ui.Explorer(songs, "hmm", queries=2), []
+    first, begun, scores = explorer.evaluation.method, Event(), METHODS["hmm"].scores
+
+    def endless(method, *arguments, **options):
+        while method.options["pitch"] == 5:
+            begun.set()
+            scores(method, *arguments, **options)
+        return scores(method, *arguments, **options)
+
+    monkeypatch.setattr(METHODS["hmm"], "scores", endless)
+    explorer.ranking.observe(lambda change: shown.append(change["new"]), "data")
+    explorer.controls.controls["pitch"].value = 5
+    assert begun.wait(60) and explorer.ranking.busy and not shown
+    explorer.controls.controls["pitch"].value = 2
+    assert explorer.evaluation.method == first.replace(pitch=2)
+    assert len(shown) == 1 and not explorer.ranking.busy
+    expected = ui.Explorer(songs, first.replace(pitch=2), queries=2)
+    assert shown == [expected.ranking.data] and explorer.view.data == expected.view.data
 
 
 def test_the_explorer_keeps_its_picture_after_a_bad_input():

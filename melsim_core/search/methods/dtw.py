@@ -41,6 +41,7 @@ class Dtw(Method):
     """Dynamic time warping: every element is paired, and either side may wait for the other."""
 
     name = "dtw"
+    slow = True
     shorthands: ClassVar[Mapping[str, tuple[str, ...]]] = {"gap": ("insertion", "deletion")}
     declared: ClassVar[Mapping[str, Option]] = {
         "features": Option(

@@ -35,6 +35,7 @@ class Hmm(Method):
     """The log odds of the query, if it is this tune sung with errors, against random notes."""
 
     name = "hmm"
+    slow = True
     declared: ClassVar[Mapping[str, Option]] = {
         "algorithm": Option(
             "viterbi", "Algorithm", "the likeliest path, or all paths", None, ALGORITHMS, True

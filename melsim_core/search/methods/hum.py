@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from functools import partial
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -10,12 +11,13 @@ from melsim_core.collection import Collection, Notes
 from melsim_core.errors import number, whole
 from melsim_core.frames import as_frames, frame_counts, relative_lengths
 from melsim_core.match import following
-from melsim_core.match.following import COST, NEVER, SEMITONE, WHOLE, Prices
+from melsim_core.match.following import COST, EXTRA, GAIN, MISSED, NEVER, SEMITONE, WHOLE, Prices
 from melsim_core.match.lanes import Lanes, pack
 from melsim_core.match.paths import require_room
 from melsim_core.match.warp import Warp
 from melsim_core.match.warping import Rules
 from melsim_core.melody import Melody, as_melody
+from melsim_core.search.index import cutoff
 from melsim_core.search.method import Elements, Method, Option
 from melsim_core.search.methods.hmm import Hmm
 from melsim_core.search.threads import scan_in_parts
@@ -30,6 +32,14 @@ FREE = 0.3  # semitones that a voice may be off for nothing
 MISSED_ONSET = 0.5  # the tune has a new note, but the voice shows no sign of one
 INSIDE_A_NOTE = 5.5  # for starting there
 CLOSE = 0.5  # a tune that costs less than this for each frame also has its notes compared
+POOL = 3  # frames that count as one in the rough pass
+
+
+class Prepared(NamedTuple):
+    notes: Notes
+    rough: Lanes  # each tune at each tempo, in pooled frames
+    written: Lanes  # for the hidden Markov model
+    wanted: np.ndarray  # marks the tunes that may be scored
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -63,7 +73,7 @@ class Following(Warp):
     def gains(self, i: int, j: int) -> list[tuple[int, int, int]]:
         if i == 1:
             return [(1, 1, self.H.item(i, j))]
-        extra, missed = self.hum[i - 1, following.EXTRA :]
+        extra, missed = self.hum[i - 1, EXTRA:]
         costs = following.moves.py_func(
             extra, missed, self.prices.warp, *self.onsets[[j - 1, j - 2]]
         )
@@ -79,6 +89,7 @@ class Hum(Method):
     """Subsequence time warping at several tempi, with a running key and the evidence of onsets."""
 
     name = "hum"
+    slow = True
     declared: ClassVar[Mapping[str, Option]] = {
         "tempi": Option(6, "Tempi", "how many tempi to try", (1, 6, 1), basic=True),
         "drift": Option(
@@ -95,6 +106,9 @@ class Hum(Method):
             3.5, "Late start", "cost of not starting at the opening", (0, 8, 0.5), basic=True
         ),
         "odds": Option(0.01, "Odds", "weight of hmm's log odds, for close tunes", (0, 0.02, 0.005)),
+        "keep": Option(
+            400, "Keep", "tunes that get past the rough pass", None, (100, 400, 2000, None)
+        ),
     }
 
     def __init__(self, **options: Any) -> None:
@@ -106,10 +120,14 @@ class Hum(Method):
             number(k, self.options[k], 0, 30) for k in ("warp", "onset", "late")
         )
         self.odds = number("odds", self.options["odds"], 0, 1)
+        self.keep = np.inf if self.options["keep"] is None else whole("keep", self.options["keep"])
         self.hmm = Hmm()
         pitches = np.round(np.array([FREE, FREE + cap]) * SEMITONE).astype(np.int16)
         costs = np.round(np.array([warp, late + INSIDE_A_NOTE, late, 0]) * COST).astype(np.int16)
         self.prices = Prices(pitches[0], pitches[1], costs[0], (costs[1], costs[2], costs[3]))
+
+    def automatic(self, name: str) -> str:
+        return "all"
 
     def check(self, query: Sung) -> None:
         super().check(query)
@@ -118,26 +136,31 @@ class Hum(Method):
             used = (frames.pitches * frames.voiced)[:MOST_FRAMES]
             super().check(PitchTrack(used, RATE, f"the first {MOST_FRAMES / RATE:.0f} seconds"))
 
-    def prepare(self, collection: Collection) -> list[Lanes]:
-        """The tunes' frames at each tempo, and last, their notes."""
-        return [*collection.remember(_at_each_tempo, TEMPI), self.hmm.prepare(collection)]
+    def prepare(self, collection: Collection) -> Prepared:
+        rough = collection.remember(_at_each_tempo, tuple(tempo / POOL for tempo in self.tempi))
+        everything = np.ones(len(collection), bool)
+        return Prepared(collection.notes, rough, self.hmm.prepare(collection), everything)
 
-    def scores(self, query: Sung, prepared: list[Lanes], threads: int) -> np.ndarray:
+    def only(self, prepared: Prepared, kept: np.ndarray) -> Prepared:
+        rough = prepared.rough.only(np.tile(kept, len(self.tempi)))
+        return prepared._replace(rough=rough, wanted=kept)
+
+    def scores(self, query: Sung, prepared: Prepared, threads: int) -> np.ndarray:
         """Minus the cost for each frame of the hum, so that long and short hums compare."""
-        hum = self._frames(query)
-        costs = self._costs(hum, prepared[: len(self.tempi)], threads)
-        return self._bonus(query, prepared[-1], costs, threads) - costs
+        hum, costs = self._frames(query), np.full(len(prepared.wanted), np.inf)
+        if len(hum) and len(kept := self._shortlist(hum, prepared, threads)):
+            versions = _at_each_tempo(prepared.notes.take(kept), self.tempi)
+            costs[kept] = self._costs(hum, versions, self.prices, threads).min(axis=0)
+        return self._bonus(query, prepared.written, costs, threads) - costs
 
     def align(self, query: Sung, tune: Melody, prepared: Any = None) -> Following:
-        hum, versions = (
-            self._frames(query),
-            _at_each_tempo(Notes.of(as_melody("tune", tune)), self.tempi),
-        )
-        costs = np.array([self._costs(hum, [lanes], 1) for lanes in versions])
-        best, notes = int(costs.argmin()), self.hmm.prepare(Collection([tune]))
-        codes = versions[best].symbols[0, :, 0]
+        hum, notes = self._frames(query), Notes.of(as_melody("tune", tune))
+        costs = self._costs(hum, _at_each_tempo(notes, self.tempi), self.prices, 1)
+        best = int(costs.argmin())
+        version = _at_each_tempo(notes, (self.tempi[best],))
+        codes = version.symbols[0, :, 0]
         require_room(len(hum), len(codes))
-        H, keys = following.follow(hum, versions[best], self.prices)
+        H, keys = following.follow(hum, version, self.prices)
         return Following(
             hum[:, following.PITCH],
             codes & ~3,
@@ -149,7 +172,7 @@ class Hum(Method):
             onsets=np.minimum(codes & 3, 1),
             prices=self.prices,
             tempo=self.tempi[best],
-            bonus=self._bonus(query, notes, costs[best], 1).item(),
+            bonus=self._bonus(query, self.hmm.prepare(Collection([tune])), costs[best], 1).item(),
         )
 
     def elements(self, query: Sung, tune: Melody, alignment: Following) -> list[Elements]:
@@ -169,14 +192,27 @@ class Hum(Method):
             return np.zeros(len(costs))
         return self.odds * self.hmm.scores(query, notes.only(close), threads).clip(min=0)
 
-    def _costs(self, hum: np.ndarray, versions: list[Lanes], threads: int) -> np.ndarray:
-        """Each tune's least cost at any of these tempi, for each frame of the hum."""
-        costs = np.full(versions[0].size, np.inf)
-        for lanes in versions if len(hum) else ():
-            scan_in_parts(
-                lambda part: following.scan(hum, part, self.prices, costs), lanes, len(hum), threads
-            )
-        return costs / COST / max(len(hum), 1)
+    def _shortlist(self, hum: np.ndarray, prepared: Prepared, threads: int) -> np.ndarray:
+        """Where the cheapest tunes are, by the same rule on pooled frames: a ninth of the cells."""
+        if prepared.wanted.sum() <= self.keep:
+            return np.flatnonzero(prepared.wanted)
+        firsts = np.arange(0, len(hum), POOL)
+        pooled = hum[np.minimum(firsts + POOL // 2, len(hum) - 1)]
+        pooled[:, GAIN] = _gains(len(pooled), 1 - (1 - self.drift) ** POOL).round()
+        pooled[:, EXTRA] = np.maximum.reduceat(hum[:, EXTRA], firsts) // POOL
+        pooled[:, MISSED] = np.minimum.reduceat(hum[:, MISSED], firsts) // POOL
+        inside, note, opening = (np.int16(cost // POOL) for cost in self.prices.starts)
+        prices = self.prices._replace(starts=(inside, note, opening))
+        rough = -self._costs(pooled, prepared.rough, prices, threads).min(axis=0)
+        return np.flatnonzero(prepared.wanted & (rough >= cutoff(rough, int(self.keep))))
+
+    def _costs(self, hum: np.ndarray, versions: Lanes, prices: Prices, threads: int) -> np.ndarray:
+        """The cost for each frame of the hum, at each tempo (down) of each tune (along)."""
+        costs = np.full(versions.size, np.inf)
+        if len(hum):
+            work = partial(following.scan, hum, prices=prices, costs=costs)
+            scan_in_parts(work, versions, len(hum), threads)
+        return costs.reshape(len(self.tempi), -1) / COST / max(len(hum), 1)
 
     def _frames(self, query: Sung) -> np.ndarray:
         """A row for each frame, with the columns that `following` names."""
@@ -186,27 +222,32 @@ class Hum(Method):
         most = 1 if isinstance(query, PitchTrack) else TYPED_TRUST
         trust = min(most, MOST_FRAMES / max(len(pitches), 1))  # or the costs would pass NEVER
         change = np.minimum(abs(np.diff(pitches, prepend=pitches[:1])), 1)
-        settling = 2 / np.arange(2, len(pitches) + 2)  # the key is found quickly at first
         columns = (
             pitches * SEMITONE,
             np.where(voiced, 1, GAP_WEIGHT) * trust * COST,
-            np.maximum(self.drift, settling) * WHOLE,
+            _gains(len(pitches), self.drift),
             self.onset * onsets * COST,
             MISSED_ONSET * trust * (1 - np.maximum(onsets, change)) * COST,
         )
         return np.column_stack(columns).round().astype(np.int16)
 
 
-def _at_each_tempo(notes: Notes, tempi: tuple[float, ...]) -> list[Lanes]:
-    lengths, versions = relative_lengths(notes), []
+def _gains(frames: int, drift: float) -> np.ndarray:
+    """How much of each frame's error goes into the key, which is found quickly at first."""
+    return np.maximum(drift, 2 / np.arange(2, frames + 2)) * WHOLE
+
+
+def _at_each_tempo(notes: Notes, tempi: tuple[float, ...]) -> Lanes:
+    """The frames of all the tunes at the first tempo, then of all at the second, and so on."""
     pitches = np.round(notes.pitches * SEMITONE).astype(np.int16) & ~3
     kinds = np.full(len(pitches), following.NOTE, np.int16)
     kinds[notes.offsets[notes.offsets < len(kinds)]] = following.OPENING
+    lengths, versions, sizes = relative_lengths(notes), [], []
     for tempo in tempi:
         counts = frame_counts(lengths, tempo)
         codes, edges = np.repeat(pitches, counts), np.append(0, counts.cumsum())
         codes[edges[:-1]] += kinds
-        versions.append(
-            pack(codes[:, None], edges[notes.offsets[:-1]], np.diff(edges[notes.offsets]))
-        )
-    return versions
+        versions.append(codes)
+        sizes.append(np.diff(edges[notes.offsets]))
+    frames = np.concatenate(sizes)
+    return pack(np.concatenate(versions)[:, None], frames.cumsum() - frames, frames)
