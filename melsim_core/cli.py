@@ -1,6 +1,8 @@
 """The `melsim` command: its arguments and its exit codes."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import re
@@ -24,6 +26,7 @@ from melsim_core.search.method import METHODS
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a title that the terminal has no letters for
+    atexit.register(gc.freeze)  # or Python spends a tenth of a second tidying up after numba
     parser = _parser()
     options, rest = parser.parse_known_args(arguments)
     if rest and options.run is not lab:

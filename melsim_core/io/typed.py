@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 
@@ -189,6 +190,7 @@ def _pitch(name: str, before: float | None) -> float:
     return pitch
 
 
+@lru_cache  # a tune has few kinds of length, and a Fraction is slow to read
 def _beats(text: str) -> Fraction:
     if not re.fullmatch(rf"{DECIMAL}|\d{{1,9}}/[1-9]\d{{0,8}}", text) or not Fraction(text):
         raise InputError("has no length above 0 after its colon. Write beats: C4:2, C4:0.5, C4:1/3")
