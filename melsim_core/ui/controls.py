@@ -57,22 +57,24 @@ class MethodControls(Wiring):
         self.basic, self.more = (widgets.Box(_dom_classes=["ms-controls"]) for _ in range(2))
         names = [name.replace("_", " ").replace("ioi", "IOI") for name in RHYTHM_FEATURES]
         rhythms = [(NONE, NONE), *zip(names, RHYTHM_FEATURES, strict=True)]
-        self.controls: dict[str, Any] = {
+        self._menus = {
             "method": self.watch(dropdown("Method", list(METHODS)), self._switch),
             "pitch": self.watch(dropdown("Pitch", [*PITCH_FEATURES, NONE]), self._represent),
             "rhythm": self.watch(dropdown("Rhythm", rhythms), self._represent),
         }
+        self.controls: dict[str, Any] = {}  # those that show; an option may have a menu's name
         self._made: dict[tuple[str, Any], Any] = {}
         self.show(method)
 
     def show(self, method: Method) -> None:
         """Set the controls to a method, without calling `changed`."""
         self.method = method
+        self.controls |= self._menus
         offered = {k: v for k, v in method.declared.items() if self._offers(k)}
-        basic = [self.controls["method"]] if self._offers("method") else []
+        basic = [self._menus["method"]] if self._offers("method") else []
         more: list[widgets.Widget] = []
         with self.quietly():
-            self.controls["method"].value = method.name
+            self._menus["method"].value = method.name
             for name, option in offered.items():
                 (basic if option.basic or self._only else more).extend(self._for(name, option))
         self.basic.children, self.more.children = basic, more
@@ -86,10 +88,10 @@ class MethodControls(Wiring):
         value = self.method.options[name]
         if name == "features" and not option.choices:
             for kind, known in ("pitch", PITCH_FEATURES), ("rhythm", RHYTHM_FEATURES):
-                self.controls[kind].value = next(
+                self._menus[kind].value = next(
                     (n for n in feature_names(value) if n in known), NONE
                 )
-            return [self.controls["pitch"], self.controls["rhythm"]]
+            return [self._menus["pitch"], self._menus["rhythm"]]
         if not (option.slider or option.choices):
             return []
         if (name, option.slider) not in self._made:
@@ -119,7 +121,7 @@ class MethodControls(Wiring):
         self._try(lambda: kind(**kept), redraw=True)
 
     def _represent(self, _: str) -> None:
-        chosen = [self.controls[kind].value for kind in ("pitch", "rhythm")]
+        chosen = [self._menus[kind].value for kind in ("pitch", "rhythm")]
         features = [name for name in chosen if name != NONE]
         self._try(lambda: self.method.replace(features=features), redraw=True)
 

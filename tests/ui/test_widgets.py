@@ -1,6 +1,7 @@
 """Each control, moved from Python. The browser tests check what is drawn."""
 
 from dataclasses import replace
+from itertools import permutations
 from threading import Event
 
 import numpy as np
@@ -10,6 +11,7 @@ import melsim_core as ms
 from melsim_core import ui
 from melsim_core.course.exercises import aligning
 from melsim_core.search.method import METHODS
+from melsim_core.ui.controls import MethodControls
 from melsim_core.ui.explorer import FIRST_TAKE
 from melsim_core.ui.quiz import judge
 from melsim_core.ui.sound import laid_over
@@ -65,6 +67,19 @@ def test_the_ranking_is_busy_during_a_search_and_a_click_starts_none():
     assert not states and explorer.tune.id == explorer.collection.ids[5]
     explorer.singing.controls["pitch"].value = 0.5
     assert states == [True, False]
+
+
+def test_the_controls_go_from_any_method_to_any_other():
+    used = []
+    controls = MethodControls(ms.method("local"), used.append)
+    menu = controls.controls["method"]
+    for first, second in permutations(METHODS, 2):
+        menu.value = first
+        menu.value = second
+        assert (used[-1], controls.message.value) == (ms.method(second), "")
+    menu.value = "local"
+    controls.controls["pitch"].value = "contour"
+    assert used[-1] == ms.method("local", features="contour")
 
 
 def test_a_slow_search_gives_way_to_the_next_input(monkeypatch):
