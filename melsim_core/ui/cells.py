@@ -60,6 +60,7 @@ class RangesView(View):
     """Ranges on a scale from 0 to 1, against an upright line."""
 
     _esm = script("ranges")
+    ranges: Sequence[Range] = ()
 
     def show(self, ranges: Sequence[Range], line: float, caption: str) -> None:
         self.ranges = ranges
@@ -72,7 +73,7 @@ class RangesView(View):
             axes.text(1.02, place, each.note, va="center")
         axes.axvline(self.data["line"], color="black", ls="--", lw=1)
         axes.set_yticks(range(len(self.ranges)), [each.label for each in self.ranges])
-        axes.set(xlim=(0, 1.01), ylim=(len(self.ranges) - 0.5, -0.5))
+        axes.set(xlim=(0, 1.01), ylim=(max(len(self.ranges), 1) - 0.5, -0.5))
         axes.spines[["top", "right"]].set_visible(False)
         heading(axes, self.data["caption"])
 

@@ -33,6 +33,7 @@ from melsim_core.ui.recorder import Recorder
 from melsim_core.ui.shelves import Queries, Shelf, Tunes
 from melsim_core.ui.stepper import Stepper
 from melsim_core.ui.transfer import Download
+from melsim_core.ui.worker import Worker
 
 PAGES = ("1. Tunes", "2. Queries", "3. Right answers", "4. Search")
 VIEWS = {
@@ -248,8 +249,9 @@ def _csv(name: str, table: Callable[[], Table]) -> tuple[str, bytes]:
 
 def _dismantle(widget: widgets.Widget) -> None:
     """Stop a view's work, and free what it holds here and in the browser."""
-    if worker := getattr(widget, "_worker", None):
-        worker.stop()
+    for part in vars(widget).values():
+        if isinstance(part, Worker):
+            part.stop()
     children: Iterable[widgets.Widget] = getattr(widget, "children", ())
     widget.close()
     for child in children:
