@@ -29,7 +29,8 @@ class Detail(widgets.VBox):
     """The staves mark the best path, but not while it is still being worked out."""
 
     def __init__(self, compact: bool = False) -> None:
-        self.explanation, self.staves = Explanation(compact), (StaveView(), StaveView())
+        self.explanation = Explanation(compact)
+        self.staves: tuple[StaveView, ...] = StaveView(), StaveView()
         self.explanation.matrix.observe(self._stepped, "step")
         super().__init__([self.explanation, row(*self.staves, style="ms-staves")])
 
@@ -55,7 +56,7 @@ class Detail(widgets.VBox):
     def _engrave(self) -> None:
         hidden = self._stepping and self.explanation.matrix.step != END
         for stave, title, (melody, marked) in zip(
-            self.staves, self._titles, self._written, strict=True
+            self.staves, self._titles, self._written, strict=False
         ):
             stave.show(melody, {} if hidden else marked, title=title)
 

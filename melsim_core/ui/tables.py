@@ -80,6 +80,7 @@ class Borders(Stepper):
         self.choice.observe(lambda change: self._switch(change["new"]), "value")
         line = widgets.HBox([self.choice, self.rule], _dom_classes=["ms-row"])
         self.children = (*(field.box for field in self.fields.values()), line, self.view)
+        self.detail.staves = ()  # none shows here
 
     def reset(self) -> None:
         self.choice.value = "global"

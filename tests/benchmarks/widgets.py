@@ -66,7 +66,8 @@ def waits(panel, target, patience=3000, rounds=2):
     """The median ms until a change shows, and in words until the last does. None if none comes."""
     target.focus()
     times = []
-    for key in KEYS[target.evaluate("node => node.tagName")] * rounds:
+    on, back = KEYS[target.evaluate("node => node.tagName")]
+    for key in [on] * rounds + [back] * rounds:
         panel.evaluate(WATCH, patience)
         panel.page.keyboard.press(key)
         times.append(panel.page.evaluate("window.waits"))
