@@ -11,7 +11,7 @@ def warm_up() -> None:
     """Run every method once, at each width of integer that a control can call for."""
     tune = Melody([60, 62, 64, 65, 67, 65, 64, 62] * 2)
     wider = method("local", gap=-0.0001), method("dtw", gap=0.0001)
-    methods = [*map(method, METHODS), *wider]
+    methods = [*map(method, METHODS), *wider, method("hmm", algorithm="forward")]
     track_pitch(synthesise_hum(tune, seconds=1)).notes  # noqa: B018
     with progress("Compiling, once", len(methods), "methods", delay=1) as bar:
         for each in methods:
