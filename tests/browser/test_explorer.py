@@ -48,6 +48,22 @@ def test_the_main_job_in_lesson_00(lab):
         expect(panel.locator(".ms-stave")).to_have_count(2)
 
 
+def test_slow_methods_give_way_and_the_last_input_wins(lab):
+    with lab.running("Explorer()") as page:
+        panel = page.locator(".melsim")
+        query = ms.Singer().sing(SONGS[0], FIRST_TAKE, start=0)
+        select(panel, "Method", "hum")
+        slide(panel, "Drift", 5)
+        hit = ms.Index(SONGS, ms.method("hum", drift=0.22)).search(query.melody)[0]
+        points = f"{round(hit.score, 3):g}".replace("-", "−")
+        expect(panel.locator(".ms-points").first).to_have_text(points)
+        select(panel, "Method", "hmm")
+        slide(panel, "Key slip", 5)
+        select(panel, "Method", "local")
+        shows(panel, "local", query)
+        expect(panel.locator(".ms-ranking")).to_have_attribute("aria-busy", "false")
+
+
 def test_the_other_controls(lab):
     with lab.running("Explorer()") as page:
         panel, singer = page.locator(".melsim"), ms.Singer()

@@ -165,7 +165,8 @@ function render({ model, el }) {
       build(button(label, help, turn(by)), { "data-key": by }, []));
     const which = html("span", {}, `path ${choice + 1} of ${count}${data.morePaths ? "+" : ""} tied`);
     const text = !tracing ? `Filling in the ${data.costs ? "costs" : "scores"}` : data.answer + (step < last && count ? ". Tracing back" : "");
-    refill(status, html("b", {}, text.replace(" -", " −")), step === last && (count > 1 || data.morePaths) && [arrows[0], which, arrows[1]],
+    refill(status, html("b", {}, text.replace(" -", " −")), step === last && (count > 1 || data.morePaths) &&
+      html("span", {}, arrows[0], " ", which, " ", arrows[1]),
       html("span", { class: "ms-legend" }, legend(data)));
   }
 
