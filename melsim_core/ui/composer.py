@@ -69,6 +69,8 @@ class Composer(Panel):
             self.rolls.show([self.tune], ["tune"])
             self.table.show(_shaded(self.confusion), self.confusion.table().title)
 
+        if self.table.data and order != self.styles.method.order:
+            self.table.data = self.table.data | {"caption": f"Learning chains of order {order}…"}
         self._worker.start(job)
 
     def picture(self) -> Picture:

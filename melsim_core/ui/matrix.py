@@ -18,7 +18,7 @@ from melsim_core.ui.sound import Timed, laid_over, timed, warped
 from melsim_core.ui.theme import HEAT
 
 END = -1  # the step at which the matrix is full and the path traced
-MOST_PATHS = 20
+MOST_PATHS, MOST_HEAT_PATHS = 20, 8
 MOST_PATH_CELLS = 3000  # in all the tied paths that are sent, or a long tune would be slow to show
 HEAT_PIXELS = (160, 400)
 
@@ -47,7 +47,8 @@ class MatrixView(View):
         whole = not self.compact and rows <= READABLE[0] and columns <= READABLE[1]
         self._window = shape if whole else (5, 6) if self.compact else (7, 9)
         query, tune = timed(down.notes), timed(along.notes)
-        wanted = max(1, min(MOST_PATHS, MOST_PATH_CELLS // (rows + columns)))
+        most = MOST_PATHS if whole else MOST_HEAT_PATHS
+        wanted = max(1, min(most, MOST_PATH_CELLS // (rows + columns)))
         paths = list(islice(alignment.tracebacks(), wanted + 1))
         with self.hold_sync():
             place = self._place()

@@ -33,6 +33,7 @@ MISSED_ONSET = 0.5  # the tune has a new note, but the voice shows no sign of on
 INSIDE_A_NOTE = 5.5  # for starting there
 CLOSE = 0.5  # a tune that costs less than this for each frame also has its notes compared
 POOL = 3  # frames that count as one in the rough pass
+BATCH = 500  # tunes whose frames are held at once
 
 
 class Prepared(NamedTuple):
@@ -148,9 +149,10 @@ class Hum(Method):
     def scores(self, query: Sung, prepared: Prepared, threads: int) -> np.ndarray:
         """Minus the cost for each frame of the hum, so that long and short hums compare."""
         hum, costs = self._frames(query), np.full(len(prepared.wanted), np.inf)
-        if len(hum) and len(kept := self._shortlist(hum, prepared, threads)):
-            versions = _at_each_tempo(prepared.notes.take(kept), self.tempi)
-            costs[kept] = self._costs(hum, versions, self.prices, threads).min(axis=0)
+        kept = self._shortlist(hum, prepared, threads)
+        for some in (kept[k : k + BATCH] for k in range(0, len(kept), BATCH)):
+            versions = _at_each_tempo(prepared.notes.take(some), self.tempi)
+            costs[some] = self._costs(hum, versions, self.prices, threads).min(axis=0)
         return self._bonus(query, prepared.written, costs, threads) - costs
 
     def align(self, query: Sung, tune: Melody, prepared: Any = None) -> Following:
@@ -194,7 +196,7 @@ class Hum(Method):
 
     def _shortlist(self, hum: np.ndarray, prepared: Prepared, threads: int) -> np.ndarray:
         """Where the cheapest tunes are, by the same rule on pooled frames: a ninth of the cells."""
-        if prepared.wanted.sum() <= self.keep:
+        if prepared.wanted.sum() <= self.keep or not len(hum):
             return np.flatnonzero(prepared.wanted)
         firsts = np.arange(0, len(hum), POOL)
         pooled = hum[np.minimum(firsts + POOL // 2, len(hum) - 1)]
