@@ -39,6 +39,9 @@ def main(singers):
     index = ms.Index(ms.load_collection(), "hum")
     waits = [timed(lambda p: index.search(ms.read_pitch_track(p)), path) for path in paths[:20]]
     print(f"From a recording to its ranking in the default collection: {median(waits):.0f} ms")
+    index = ms.Index(songs, "hum")
+    waits = [timed(index.search, query.melody) for query in hums(singers)[1][::10]]
+    print(f"From a pitch file to its ranking in the benchmark: {median(waits):.0f} ms")
     labels = [ms.Query(ms.read_pitch_track(path.with_suffix(".pv")), path.stem) for path in paths]
     familiar = [
         ms.Query(q.melody, SONGBOOK[q.answers[0]]) for q in recordings if q.answers[0] in SONGBOOK
